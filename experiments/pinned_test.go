@@ -1,0 +1,144 @@
+package experiments_test
+
+import (
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/geosweep/geosweep/experiments"
+	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/config"
+)
+
+var pin = flag.Bool("pin", false, "pin the trials whose identity is new")
+
+// Each point is near its threshold, where any change of a sample or an estimator shows in the values.
+const pinnedSweep = `
+trials = 1
+measure = ["percolation", "sdpi", "overlap", "structure", "pairwise", "gbg", "flow", "distinguish"]
+estimators = ["multiscale", "gbg", "propagate", "blockmodel"]
+[sweep]
+d = 2
+[distinguish]
+g = { shape = "disk", p = 0.45, radius = 1 }
+[[connection]]
+name = "disks"
+lambda = 3
+n = 300
+location_noise = [0, 0.2]
+f_in = { shape = "disk", p = 0.8, radius = 1 }
+f_out = { shape = "disk", p = 0.2, radius = 1 }
+[[connection]]
+name = "tails"
+lambda = 0.7
+d = 3
+n = 500
+boundary = "box"
+f_in = { shape = "powerlaw", p = 1, scale = 0.7, exponent = 6 }
+f_out = { shape = "gaussian", p = 0.3, scale = 0.7 }
+[[connection]]
+name = "dense"
+lambda = 110
+n = 9
+f_in = { shape = "disk", p = 0.85, radius = 1 }
+f_out = { shape = "disk", p = 0.2, radius = 1 }
+`
+
+const pinnedBounds = `
+[sweep]
+d = 2
+[[connection]]
+f_in = { shape = "disk", p = 0.8, radius = 1 }
+f_out = { shape = "disk", p = 0.2, radius = 1 }
+[[connection]]
+f_in = { shape = "powerlaw", p = 0.9, scale = 1, exponent = 4 }
+f_out = { shape = "gaussian", p = 0.2, scale = 1 }
+`
+
+// Stored trials are reused by their identity, so one identity must give the same values for ever.
+func TestValuesChangeOnlyWithTheirRevision(t *testing.T) {
+	none := []string{"none"}
+	sweep, err := experiments.Parse("pinned", []byte(pinnedSweep), experiments.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	swept, err := sweep.Run(t.Context(), t.TempDir(), experiments.RunOptions{Formats: none})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkPins(t, swept)
+
+	models, err := experiments.Parse("pinned", []byte(pinnedBounds), experiments.Options{Without: config.NeedAll})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sought, err := models.Bounds(t.Context(), t.TempDir(), experiments.BoundsOptions{Precision: 0.3, Formats: none})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkPins(t, sought)
+}
+
+// checkPins compares the first trial of each cell with testdata/pinned, which has a file for each kind of cell.
+func checkPins(t *testing.T, report *experiments.Report) {
+	t.Helper()
+	results, err := report.PerTrial(func(harness.Cell) bool { return true })
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string][]pinnedTrial{}
+	for i, cell := range results.Plan.Cells {
+		kind, _, _ := strings.Cut(cell.Metrics[0].Name, "_at_")
+		path := filepath.Join("testdata", "pinned", kind+".txt")
+		files[path] = append(files[path], pinnedTrial{
+			identity: fmt.Sprint(cell.Identity, " lambda=", cell.Lambdas),
+			digest:   digest(results.Series(i)[0], len(cell.Metrics)),
+		})
+	}
+	for path, trials := range files {
+		checkPinFile(t, path, trials)
+	}
+}
+
+type pinnedTrial struct{ identity, digest string }
+
+// digest keeps nine digits, which every processor agrees on.
+func digest(series *harness.Series, metrics int) string {
+	hash := sha256.New()
+	for metric := range metrics {
+		fmt.Fprintf(hash, "%.9g ", series.Values(metric)[0])
+	}
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
+}
+
+func checkPinFile(t *testing.T, path string, trials []pinnedTrial) {
+	t.Helper()
+	stored, _ := os.ReadFile(path) // a new kind of cell has no file yet
+	pinned := map[string]string{}
+	for line := range strings.Lines(string(stored)) {
+		digest, identity, _ := strings.Cut(strings.TrimSpace(line), " ")
+		pinned[identity] = digest
+	}
+	var text strings.Builder
+	for _, trial := range trials {
+		want, known := pinned[trial.identity]
+		if known && want != trial.digest {
+			t.Errorf("the values of %q have changed: raise its revision", trial.identity)
+			return
+		}
+		if !known && !*pin {
+			t.Errorf("%q is new: pin it with `go test ./experiments -run Revision -pin`", trial.identity)
+		}
+		fmt.Fprintln(&text, trial.digest, trial.identity)
+	}
+	if !*pin {
+		return
+	}
+	if err := os.WriteFile(path, []byte(text.String()), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
