@@ -1,120 +1,20 @@
-// Package config reads a sweep from TOML and resolves its ranges and expressions into points.
+// Package config reads the TOML of a sweep: its tables, numbers, ranges, expressions and overrides.
 //
-// It knows the form of a config and none of its mathematics: a [Catalog] names the shapes, measures and
-// estimators. docs/config.md describes the keys.
+// It knows the form of a config and none of its meaning: the caller names the keys in a [Layout] and the variables in
+// a [Scope]. docs/config.md describes the form.
 package config
 
-import (
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
+// MaxAxis is the most values in one list or range.
+const MaxAxis = 100_000
 
-	"github.com/geosweep/geosweep/harness"
-)
+// Need says which keys a command cannot do without.
+type Need uint
 
-// Limits on the size of a sweep.
+// The keys that only some commands need. Without NeedN, n is still required where other keys use it.
 const (
-	MaxAxis   = 100_000   // values in one list or range
-	MaxModels = 50_000    // combinations of all axes but lambda
-	MaxPoints = 1_000_000 // combinations of all axes
+	NeedN      Need = 1 << iota
+	NeedLambda      // otherwise lambda is ignored
+	NeedTrials      // otherwise trials and the measures' settings are ignored
+
+	NeedAll = NeedN | NeedLambda | NeedTrials
 )
-
-// The boundaries of a window.
-const (
-	Torus = "torus"
-	Box   = "box"
-)
-
-// Config is a resolved config: it holds no range or expression but the formulas of shapes.
-type Config struct {
-	Name string `json:"name"`
-	File string `json:"-"` // for messages
-	TOML []byte `json:"-"` // the config with its overrides, as plain UTF-8 without comments
-
-	Seed               uint64   `json:"seed"`
-	Measures           []string `json:"measures"`
-	Estimators         []string `json:"estimators"`
-	ExplicitEstimators bool     `json:"explicit_estimators"` // the config has the key
-	Precision          float64  `json:"precision"`
-	Points             []Point  `json:"points"` // connections in the config's order, each sorted
-}
-
-// Point is one model with its intensities. N is 0 if it was neither given nor needed.
-type Point struct {
-	harness.Point
-	In    Shape `json:"f_in"`
-	Out   Shape `json:"f_out"`
-	UsesN bool  `json:"uses_n,omitempty"` // the connection functions change with n
-
-	Lambdas       []float64         `json:"lambdas,omitempty"`    // ascending and distinct; only with NeedLambda
-	LogLambda     bool              `json:"log_lambda,omitempty"` // they are a range with scale = "log"
-	Trials        int               `json:"trials,omitempty"`     // only with NeedTrials
-	Effort        float64           `json:"effort"`
-	LocationNoise float64           `json:"location_noise,omitempty"` // also among Params, if the config sets it
-	Settings      map[string]Values `json:"settings,omitempty"`       // by measure; only with NeedTrials
-}
-
-// Shape is a connection function by name.
-type Shape struct {
-	Name string `json:"shape"`
-	Values
-}
-
-// String spells out the shape. Equal shapes give equal text, however the config wrote them.
-func (s Shape) String() string { return s.Name + "(" + s.Values.String() + ")" }
-
-// Values is the keys of a shape or of a measure's table, by kind. An optional key that was not given is absent.
-type Values struct {
-	Numbers map[string]float64   `json:"numbers,omitempty"`
-	Lists   map[string][]float64 `json:"lists,omitempty"`
-	Shapes  map[string]Shape     `json:"shapes,omitempty"`
-	Formula string               `json:"formula,omitempty"` // in r alone; see [CompileFormula]
-}
-
-// String spells out the values, in an order of its own.
-func (v Values) String() string {
-	parts := slices.Concat(spell(v.Numbers), spell(v.Lists), spell(v.Shapes))
-	if v.Formula != "" {
-		parts = append(parts, v.Formula)
-	}
-	return strings.Join(parts, " ")
-}
-
-func spell[V float64 | []float64 | Shape](values map[string]V) []string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		parts = append(parts, fmt.Sprintf("%s=%v", name, values[name]))
-	}
-	return parts
-}
-
-// Single returns the config's only point, and refuses a config that has several, saying how to choose one.
-func (c *Config) Single() (Point, error) {
-	first := c.Points[0]
-	var cures []string
-	choose := func(differs bool, cure string) {
-		if differs && !slices.Contains(cures, cure) {
-			cures = append(cures, cure)
-		}
-	}
-	for _, p := range c.Points {
-		if p.Connection != first.Connection {
-			choose(true, fmt.Sprintf("--connection %q", first.Connection))
-			continue
-		}
-		choose(p.D != first.D, fmt.Sprintf("--set d=%d", first.D))
-		choose(p.N != first.N, fmt.Sprintf("--set n=%g", first.N))
-		choose(p.Boundary != first.Boundary, "--set boundary="+first.Boundary)
-		for i, param := range first.Params {
-			choose(p.Params[i] != param, fmt.Sprintf("--set %s=%g", param.Name, param.Value))
-		}
-	}
-	if len(first.Lambdas) > 1 {
-		choose(true, fmt.Sprintf("--set lambda=%g", first.Lambdas[0]))
-	}
-	if cures != nil {
-		return Point{}, harness.BadInput("%s has several points, and this needs one: choose it, as with %s", c.File, strings.Join(cures, " "))
-	}
-	return first, nil
-}

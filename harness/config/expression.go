@@ -17,13 +17,33 @@ const maxExpression = 20_000
 
 var errLongExpression = fmt.Errorf("the expression is above the limit of %d characters", maxExpression)
 
-// scope is the variables that are fixed so far.
-type scope map[string]float64
+// Scope is the variables that are fixed so far.
+type Scope struct {
+	values map[string]float64
+	// Unfixed gives, for each name that may have no value yet, the message for an expression that uses it then.
+	Unfixed map[string]string
+}
 
-func (s scope) with(name string, value float64) scope {
-	wider := maps.Clone(s)
-	wider[name] = value
-	return wider
+// With returns the scope with one more variable.
+func (s Scope) With(name string, value float64) Scope {
+	values := map[string]float64{}
+	maps.Copy(values, s.values)
+	values[name] = value
+	s.values = values
+	return s
+}
+
+// Has reports whether the variable is fixed.
+func (s Scope) Has(name string) bool {
+	_, fixed := s.values[name]
+	return fixed
+}
+
+// Formula compiles an expression in one free variable. It also returns the expression fully bracketed, with the values
+// of the fixed variables written in.
+func (s Scope) Formula(text, variable string) (f func(float64) float64, resolved string, err error) {
+	t, err := compiler{scope: s, free: variable}.parse(text)
+	return t.at, t.text, err
 }
 
 // term is a compiled expression. Only the syntax is expr's: here every value is a float64, so that no integer
@@ -33,15 +53,9 @@ type term struct {
 	text string // fully bracketed, with the values of the variables written in
 }
 
-// CompileFormula returns the function of r that a resolved [Values.Formula] stands for.
-func CompileFormula(formula string) (func(r float64) float64, error) {
-	t, err := compiler{withR: true}.parse(formula)
-	return t.at, err
-}
-
 type compiler struct {
-	scope scope
-	withR bool
+	scope Scope
+	free  string
 }
 
 func (c compiler) parse(text string) (term, error) {
@@ -57,7 +71,7 @@ func (c compiler) parse(text string) (term, error) {
 		return term{}, fmt.Errorf("%.80q is neither a number nor an expression: %s", text, cause)
 	}
 	t, err := c.compile(tree.Node)
-	return t, within(fmt.Sprintf("expression %.80q", text), err)
+	return t, Within(fmt.Sprintf("expression %.80q", text), err)
 }
 
 func (c compiler) compile(node ast.Node) (term, error) {
@@ -115,22 +129,20 @@ func constant(x float64) term {
 }
 
 func (c compiler) variable(name string) (term, error) {
-	if x, fixed := c.scope[name]; fixed {
+	if x, fixed := c.scope.values[name]; fixed {
 		return constant(x), nil
 	}
 	if x, known := constants[name]; known {
 		return constant(x), nil
 	}
-	names := slices.Sorted(maps.Keys(c.scope))
+	names := slices.Sorted(maps.Keys(c.scope.values))
 	switch {
-	case name == "r" && c.withR:
-		return term{func(r float64) float64 { return r }, "r"}, nil
-	case name == "r":
-		return term{}, errors.New(`r has a value only in the f of shape "formula"`)
-	case slices.Contains([]string{"d", "n", "lambda0", "lambda"}, name):
-		return term{}, fmt.Errorf("%s is not fixed here: the order is d, params, n, connection functions, lambda0, lambda", name)
-	case c.withR:
-		names = append(names, "r")
+	case name == c.free:
+		return term{func(r float64) float64 { return r }, name}, nil
+	case c.scope.Unfixed[name] != "":
+		return term{}, errors.New(c.scope.Unfixed[name])
+	case c.free != "":
+		names = append(names, c.free)
 	}
 	return term{}, Unknown("variable", name, append(names, "pi"))
 }

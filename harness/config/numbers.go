@@ -14,6 +14,8 @@ const (
 	rangeDigits      = 12
 )
 
+var rangeKeys = []string{"from", "to", "step", "count", "scale"}
+
 var errEmptyList = errors.New("the list is empty")
 
 func round(x float64, digits int) float64 {
@@ -24,8 +26,8 @@ func round(x float64, digits int) float64 {
 	return rounded
 }
 
-// number reads a finite number or an expression.
-func (s scope) number(value any) (float64, error) {
+// Number reads a finite number or an expression.
+func (s Scope) Number(value any) (float64, error) {
 	var x float64
 	switch v := value.(type) {
 	case nil:
@@ -42,45 +44,46 @@ func (s scope) number(value any) (float64, error) {
 		if x = t.at(0); t.text != constant(x).text { // a plain number keeps all its digits
 			x = round(x, expressionDigits)
 		}
-	case []any, table:
-		return 0, fmt.Errorf(`expected one number, found %s: to sweep it, write params = { a = [...] } in the connection and "a" here`, describe(v))
+	case []any, Table:
+		return 0, fmt.Errorf(`expected one number, found %s: to sweep it, write params = { a = [...] } in the connection and "a" here`, Describe(v))
 	default:
-		return 0, fmt.Errorf("expected a number, found %s", describe(v))
+		return 0, fmt.Errorf("expected a number, found %s", Describe(v))
 	}
 	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return 0, fmt.Errorf("%s is not a finite number", describe(value))
+		return 0, fmt.Errorf("%s is not a finite number", Describe(value))
 	}
 	return x, nil
 }
 
-// whole reads a whole number from low to high. 1e4 is one.
-func (s scope) whole(value any, low, high int) (int, error) {
-	x, err := s.number(value)
+// Whole reads a whole number from low to high. 1e4 is one.
+func (s Scope) Whole(value any, low, high int) (int, error) {
+	x, err := s.Number(value)
 	if err != nil {
 		return 0, err
 	}
-	return int(x), checkWhole(x, low, high)
+	return int(x), CheckWhole(x, low, high)
 }
 
-func checkWhole(x float64, low, high int) error {
+// CheckWhole refuses all but a whole number from low to high.
+func CheckWhole(x float64, low, high int) error {
 	if x != math.Trunc(x) || x < float64(low) || x > float64(high) {
 		return fmt.Errorf("%g is not a whole number from %d to the limit of %d", x, low, high)
 	}
 	return nil
 }
 
-// list reads one number, a range, or a list of numbers and ranges.
-func (s scope) list(value any) ([]float64, error) {
+// List reads one number, a range, or a list of numbers and ranges.
+func (s Scope) List(value any) ([]float64, error) {
 	var all []float64
-	for _, item := range items(value) {
-		if r, isRange := item.(table); isRange {
+	for _, item := range Items(value) {
+		if r, isRange := item.(Table); isRange {
 			values, err := s.expand(r)
 			if err != nil {
 				return nil, err
 			}
 			all = append(all, values...)
 		} else {
-			x, err := s.number(item)
+			x, err := s.Number(item)
 			if err != nil {
 				return nil, err
 			}
@@ -96,37 +99,38 @@ func (s scope) list(value any) ([]float64, error) {
 	return all, nil
 }
 
-// axis reads a list, sorted and without repeats.
-func (s scope) axis(value any) ([]float64, error) {
-	values, err := s.list(value)
+// Axis reads a list, sorted and without repeats.
+func (s Scope) Axis(value any) ([]float64, error) {
+	values, err := s.List(value)
 	slices.Sort(values)
 	return slices.Compact(values), err
 }
 
-func isLogRange(value any) bool {
-	r, _ := value.(table)
+// IsLogRange reports whether the value is a range with scale = "log".
+func IsLogRange(value any) bool {
+	r, _ := value.(Table)
 	return r["scale"] == "log"
 }
 
 // expand returns the values of { from, to, step } or { from, to, count, scale }.
-func (s scope) expand(r table) ([]float64, error) {
-	if err := checkKeys(r, rangeKeys); err != nil {
+func (s Scope) expand(r Table) ([]float64, error) {
+	if err := CheckKeys(r, rangeKeys); err != nil {
 		return nil, err
 	}
-	from, err := s.number(r["from"])
+	from, err := s.Number(r["from"])
 	if err != nil {
-		return nil, within("from", err)
+		return nil, Within("from", err)
 	}
-	to, err := s.number(r["to"])
+	to, err := s.Number(r["to"])
 	if err != nil {
-		return nil, within("to", err)
+		return nil, Within("to", err)
 	}
 	if r["scale"] != nil {
-		if _, err := choices(r["scale"], "scale", []string{"linear", "log"}); err != nil {
+		if _, err := Choices(r["scale"], "scale", []string{"linear", "log"}); err != nil {
 			return nil, err
 		}
 	}
-	switch log := isLogRange(r); {
+	switch log := IsLogRange(r); {
 	case (r["step"] == nil) == (r["count"] == nil):
 		return nil, errors.New("a range needs either step or count")
 	case log && (r["step"] != nil || from <= 0 || to <= 0):
@@ -134,15 +138,15 @@ func (s scope) expand(r table) ([]float64, error) {
 	case math.IsInf(to-from, 0):
 		return nil, errors.New("the range is too wide")
 	case r["step"] != nil:
-		step, err := s.number(r["step"])
+		step, err := s.Number(r["step"])
 		if err != nil {
-			return nil, within("step", err)
+			return nil, Within("step", err)
 		}
 		return stepRange(from, to, step)
 	default:
-		count, err := s.whole(r["count"], 1, MaxAxis)
+		count, err := s.Whole(r["count"], 1, MaxAxis)
 		if err != nil {
-			return nil, within("count", err)
+			return nil, Within("count", err)
 		}
 		return countRange(from, to, count, log), nil
 	}

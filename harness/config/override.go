@@ -10,9 +10,9 @@ import (
 	"github.com/BurntSushi/toml"
 )
 
-// override applies one "key=value" to the config. A key of [sweep] also replaces the connections' own values, and
+// Override applies one "key=value" to the config. A key of [sweep] also replaces the connections' own values, and
 // a key of a connection applies to all that have it, unless it starts with "connection.NAME.".
-func override(root table, assignment string, measures []string) error {
+func (l Layout) Override(root Table, assignment string) error {
 	key, text, found := strings.Cut(assignment, "=")
 	if !found {
 		return errors.New("expected key=value, such as trials=50")
@@ -22,24 +22,24 @@ func override(root table, assignment string, measures []string) error {
 		return err
 	}
 	key = strings.TrimSpace(key)
-	connections, err := connectionTables(root)
+	connections, err := ConnectionTables(root)
 	if err != nil {
 		return err
 	}
 	if rest, found := strings.CutPrefix(key, "connection."); found {
-		return overrideConnection(connections, rest, value)
+		return l.overrideConnection(connections, rest, value)
 	}
 	path := strings.Split(strings.TrimPrefix(key, "sweep."), ".")
 	switch first := path[0]; {
-	case slices.Contains(sweepKeys, first):
+	case slices.Contains(l.Sweep, first):
 		return overrideAxis(root, connections, path, value)
-	case slices.Contains(topKeys, first) || slices.Contains(measures, first):
+	case slices.Contains(l.Top, first) || slices.Contains(l.Tables, first):
 		return assign(root, path, value)
 	}
-	return overrideAll(connections, path, value, slices.Concat(topKeys, sweepKeys, measures))
+	return l.overrideAll(connections, path, value, slices.Concat(l.Top, l.Sweep, l.Tables))
 }
 
-func overrideAxis(root table, connections []table, path []string, value any) error {
+func overrideAxis(root Table, connections []Table, path []string, value any) error {
 	for _, c := range connections {
 		if len(path) == 1 {
 			delete(c, path[0])
@@ -49,38 +49,38 @@ func overrideAxis(root table, connections []table, path []string, value any) err
 			}
 		}
 	}
-	if sweep, _ := root["sweep"].(table); len(path) > 1 && sweep[path[0]] == nil {
-		if slices.ContainsFunc(connections, func(c table) bool { return c[path[0]] != nil }) {
+	if sweep, _ := root["sweep"].(Table); len(path) > 1 && sweep[path[0]] == nil {
+		if slices.ContainsFunc(connections, func(c Table) bool { return c[path[0]] != nil }) {
 			return nil
 		}
 	}
 	return assign(root, append([]string{"sweep"}, path...), value)
 }
 
-func overrideConnection(connections []table, key string, value any) error {
+func (l Layout) overrideConnection(connections []Table, key string, value any) error {
 	var names []string
 	for i, c := range connections {
-		name := connectionName(c, i)
+		name := ConnectionName(c, i)
 		if rest, found := strings.CutPrefix(key, name+"."); found {
-			return overrideAll([]table{c}, strings.Split(rest, "."), value, nil)
+			return l.overrideAll([]Table{c}, strings.Split(rest, "."), value, nil)
 		}
 		names = append(names, name)
 	}
 	path := strings.Split(key, ".")
-	if !slices.Contains(connectionKeys, path[0]) {
+	if !slices.Contains(l.Connection, path[0]) {
 		return Unknown("connection", path[0], names)
 	}
-	return overrideAll(connections, path, value, nil)
+	return l.overrideAll(connections, path, value, nil)
 }
 
 // overrideAll sets a key of each connection, or a param of each connection that has it.
-func overrideAll(connections []table, path []string, value any, otherKeys []string) error {
-	if !slices.Contains(connectionKeys, path[0]) {
+func (l Layout) overrideAll(connections []Table, path []string, value any, otherKeys []string) error {
+	if !slices.Contains(l.Connection, path[0]) {
 		path = append([]string{"params"}, path...)
 	}
-	valid, assigned := slices.Concat(otherKeys, connectionKeys), false
+	valid, assigned := slices.Concat(otherKeys, l.Connection), false
 	for _, c := range connections {
-		params, _ := c["params"].(table)
+		params, _ := c["params"].(Table)
 		valid = slices.AppendSeq(valid, maps.Keys(params))
 		if path[0] == "params" && len(path) > 1 && params[path[1]] == nil {
 			continue
@@ -98,13 +98,13 @@ func overrideAll(connections []table, path []string, value any, otherKeys []stri
 }
 
 // assign sets a dotted key. It copies the tables on the way, which an earlier override may have shared.
-func assign(t table, path []string, value any) error {
+func assign(t Table, path []string, value any) error {
 	for _, key := range path[:len(path)-1] {
-		sub, err := subtable(t, key)
+		sub, err := Subtable(t, key)
 		if err != nil {
 			return err
 		}
-		own := table{}
+		own := Table{}
 		maps.Copy(own, sub)
 		t[key], t = own, own
 	}
@@ -119,7 +119,7 @@ func assign(t table, path []string, value any) error {
 // parseValue reads a TOML value or, since shells eat quotes, bare names and expressions with commas between them.
 func parseValue(text string) (any, error) {
 	text = strings.TrimSpace(text)
-	var parsed table
+	var parsed Table
 	err := toml.Unmarshal([]byte("value = "+text), &parsed)
 	switch {
 	case err == nil:

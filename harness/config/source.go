@@ -96,7 +96,8 @@ func (s Source) Description() string {
 	return ""
 }
 
-func (s Source) parse() (table, error) {
+// Parse decodes the text.
+func (s Source) Parse() (Table, error) {
 	if len(s.Text) > maxBytes {
 		return nil, fmt.Errorf("it is above the limit of %d MB for a config", maxBytes>>20)
 	}
@@ -107,7 +108,7 @@ func (s Source) parse() (table, error) {
 	if err := checkDepth(text); err != nil {
 		return nil, err
 	}
-	root := table{}
+	root := Table{}
 	if err := toml.Unmarshal(text, &root); err != nil {
 		return nil, fmt.Errorf("%s (this is TOML: text and expressions go in straight quotes, decimals have a point, comments start with #)",
 			strings.TrimPrefix(err.Error(), "toml: "))

@@ -7,18 +7,11 @@ import (
 	"slices"
 )
 
-// table is a TOML table as decoded. Decoding into structs would match keys in any letter case, and miss typos.
-type table = map[string]any
+// Table is a TOML table as decoded. Decoding into structs would match keys in any letter case, and miss typos.
+type Table = map[string]any
 
-var (
-	topKeys        = []string{"seed", "trials", "measure", "estimators", "effort", "precision", "sweep", "connection"}
-	sweepKeys      = []string{"lambda", "d", "n", "boundary", "location_noise"}
-	connectionKeys = append([]string{"name", "params", "f_in", "f_out"}, sweepKeys...)
-	rangeKeys      = []string{"from", "to", "step", "count", "scale"}
-)
-
-// checkKeys refuses a key that is not among the valid ones.
-func checkKeys(t table, valid []string) error {
+// CheckKeys refuses a key that is not among the valid ones.
+func CheckKeys(t Table, valid []string) error {
 	for _, key := range slices.Sorted(maps.Keys(t)) {
 		if !slices.Contains(valid, key) {
 			return Unknown("key", key, valid)
@@ -27,39 +20,23 @@ func checkKeys(t table, valid []string) error {
 	return nil
 }
 
-// checkSection is checkKeys for the top level, [sweep] and [[connection]], whose keys are easily misplaced.
-func checkSection(t table, valid []string) error {
-	for _, key := range slices.Sorted(maps.Keys(t)) {
-		switch {
-		case slices.Contains(valid, key):
-		case slices.Contains(topKeys, key):
-			return fmt.Errorf("key %q belongs at the top of the file, above every [table]", key)
-		case slices.Contains(sweepKeys, key):
-			return fmt.Errorf("key %q belongs under [sweep]", key)
-		case slices.Contains(connectionKeys, key):
-			return fmt.Errorf("key %q belongs under [[connection]]", key)
-		}
-	}
-	return checkKeys(t, valid)
-}
-
-// subtable returns the table under a key, which is empty if the key is absent.
-func subtable(t table, key string) (table, error) {
-	sub, isTable := t[key].(table)
+// Subtable returns the table under a key, which is empty if the key is absent.
+func Subtable(t Table, key string) (Table, error) {
+	sub, isTable := t[key].(Table)
 	if !isTable && t[key] != nil {
-		return nil, fmt.Errorf("%s: expected a table, found %s", key, describe(t[key]))
+		return nil, fmt.Errorf("%s: expected a table, found %s", key, Describe(t[key]))
 	}
 	return sub, nil
 }
 
-// items returns the elements of a list, or a single value as a list of one.
-func items(value any) []any {
+// Items returns the elements of a list, or a single value as a list of one.
+func Items(value any) []any {
 	switch v := value.(type) {
 	case nil:
 		return nil
 	case []any:
 		return v
-	case []table:
+	case []Table:
 		list := make([]any, len(v))
 		for i := range v {
 			list[i] = v[i]
@@ -69,14 +46,14 @@ func items(value any) []any {
 	return []any{value}
 }
 
-// choices reads one name or a list of them, each among the valid ones, and drops repeats.
-func choices(value any, what string, valid []string) ([]string, error) {
+// Choices reads one name or a list of them, each among the valid ones, and drops repeats.
+func Choices(value any, what string, valid []string) ([]string, error) {
 	var names []string
-	for _, item := range items(value) {
+	for _, item := range Items(value) {
 		name, isText := item.(string)
 		switch {
 		case !isText:
-			return nil, fmt.Errorf("expected a name in quotes, found %s", describe(item))
+			return nil, fmt.Errorf("expected a name in quotes, found %s", Describe(item))
 		case !slices.Contains(valid, name):
 			return nil, Unknown(what, name, valid)
 		case !slices.Contains(names, name):
@@ -89,11 +66,12 @@ func choices(value any, what string, valid []string) ([]string, error) {
 	return names, nil
 }
 
-func describe(value any) string {
+// Describe names a value for a message.
+func Describe(value any) string {
 	switch v := value.(type) {
-	case table:
+	case Table:
 		return "a table"
-	case []any, []table:
+	case []any, []Table:
 		return "a list"
 	case string:
 		return fmt.Sprintf("%.80q", v)
@@ -103,25 +81,25 @@ func describe(value any) string {
 
 var wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
 
-// mentions reports whether a variable appears in any expression within the value.
-func mentions(value any, variable string) bool {
+// Mentions reports whether a variable appears in any expression within the value. The textKeys hold none.
+func Mentions(value any, variable string, textKeys ...string) bool {
 	switch v := value.(type) {
 	case string:
 		return slices.Contains(wordPattern.FindAllString(v, -1), variable)
-	case table:
+	case Table:
 		for key, item := range v {
-			if key != "name" && key != "shape" && mentions(item, variable) {
+			if !slices.Contains(textKeys, key) && Mentions(item, variable, textKeys...) {
 				return true
 			}
 		}
-	case []any, []table:
-		return slices.ContainsFunc(items(v), func(item any) bool { return mentions(item, variable) })
+	case []any, []Table:
+		return slices.ContainsFunc(Items(v), func(item any) bool { return Mentions(item, variable, textKeys...) })
 	}
 	return false
 }
 
-// within puts the place of an error before it. It returns nil for nil.
-func within(place string, err error) error {
+// Within puts the place of an error before it. It returns nil for nil.
+func Within(place string, err error) error {
 	if err == nil {
 		return nil
 	}

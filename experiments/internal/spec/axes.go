@@ -1,4 +1,4 @@
-package config
+package spec
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/config"
 )
 
 // axis is a key that is swept. Its spread returns a place once for each of the key's values there.
@@ -18,7 +19,7 @@ type axis struct {
 // numeric makes an axis of numbers, which set checks and puts into the place.
 func numeric(key string, value any, set func(p *place, x float64) error) axis {
 	return axis{key, func(p place) ([]place, error) {
-		values, err := p.scope.axis(value)
+		values, err := p.scope.Axis(value)
 		if err != nil {
 			return nil, err
 		}
@@ -33,21 +34,21 @@ func numeric(key string, value any, set func(p *place, x float64) error) axis {
 }
 
 // axes lists a connection's axes but lambda, in the order in which they are fixed.
-func (r *resolver) axes(t table, params []string) []axis {
+func (r *resolver) axes(t config.Table, params []string) []axis {
 	axes := []axis{numeric("d", t["d"], func(p *place, d float64) error {
-		p.D, p.scope = int(d), p.scope.with("d", d)
-		return checkWhole(d, 1, r.MaxDim)
+		p.D, p.scope = int(d), p.scope.With("d", d)
+		return config.CheckWhole(d, 1, r.MaxDim)
 	})}
 	for _, name := range params {
-		axes = append(axes, numeric("params."+name, t["params"].(table)[name], func(p *place, x float64) error {
+		axes = append(axes, numeric("params."+name, t["params"].(config.Table)[name], func(p *place, x float64) error {
 			*p = p.withParam(name, x)
-			p.scope = p.scope.with(name, x)
+			p.scope = p.scope.With(name, x)
 			return nil
 		}))
 	}
 	if t["n"] != nil {
 		axes = append(axes, numeric("n", t["n"], func(p *place, n float64) error {
-			p.N, p.scope = n, p.scope.with("n", n)
+			p.N, p.scope = n, p.scope.With("n", n)
 			if n <= 0 {
 				return fmt.Errorf("%g is not a volume: use a number above 0", n)
 			}
@@ -57,7 +58,7 @@ func (r *resolver) axes(t table, params []string) []axis {
 	axes = append(axes, axis{"boundary", func(p place) (places []place, err error) {
 		boundaries := []string{Torus}
 		if t["boundary"] != nil {
-			boundaries, err = choices(t["boundary"], "boundary", []string{Torus, Box})
+			boundaries, err = config.Choices(t["boundary"], "boundary", []string{Torus, Box})
 		}
 		for _, p.Boundary = range boundaries {
 			places = append(places, p)
@@ -90,45 +91,45 @@ func (r *resolver) multiply(places []place, a axis) ([]place, error) {
 			err = fmt.Errorf("the sweep passes the limit of %d combinations of the axes other than lambda: split it", MaxModels)
 		}
 		if err != nil {
-			return nil, within(p.String(), within(a.key, err))
+			return nil, config.Within(p.String(), config.Within(a.key, err))
 		}
 	}
 	return product, nil
 }
 
 // complete resolves the rest of a place: its functions, then all that may depend on them.
-func (r *resolver) complete(p *place, t table) (err error) {
+func (r *resolver) complete(p *place, t config.Table) (err error) {
 	if p.In, err = r.shape(p.scope, t["f_in"]); err != nil {
-		return within("f_in", err)
+		return config.Within("f_in", err)
 	}
 	if p.Out, err = r.shape(p.scope, t["f_out"]); err != nil {
-		return within("f_out", err)
+		return config.Within("f_out", err)
 	}
 	if p.UsesN = mentionsN(t) || r.fillsWindow(p.In) || r.fillsWindow(p.Out); p.UsesN && p.N == 0 {
 		return errors.New("n is missing, and the connection functions depend on it: add it under [sweep]")
 	}
-	if p.Effort, err = p.scope.number(orDefault(r.root["effort"], 1)); err == nil && (p.Effort <= 0 || p.Effort > maxEffort) {
+	if p.Effort, err = p.scope.Number(orDefault(r.root["effort"], 1)); err == nil && (p.Effort <= 0 || p.Effort > maxEffort) {
 		err = fmt.Errorf("%g is not above 0 and within the limit of %d", p.Effort, maxEffort)
 	}
 	if err != nil {
-		return within("effort", err)
+		return config.Within("effort", err)
 	}
-	if r.Need&NeedLambda != 0 {
+	if r.Need&config.NeedLambda != 0 {
 		if err := r.readLambdas(p, t["lambda"]); err != nil {
-			return within("lambda", err)
+			return config.Within("lambda", err)
 		}
 	}
-	if r.Need&NeedTrials == 0 {
+	if r.Need&config.NeedTrials == 0 {
 		return nil
 	}
 	if r.root["trials"] == nil {
 		return errors.New("trials is missing: add it at the top of the file, such as trials = 100")
 	}
 	if err := r.fixLambda0(p, r.root["trials"]); err != nil {
-		return within("trials", err)
+		return config.Within("trials", err)
 	}
-	if p.Trials, err = p.scope.whole(r.root["trials"], 1, harness.MaxTrials); err != nil {
-		return within("trials", err)
+	if p.Trials, err = p.scope.Whole(r.root["trials"], 1, harness.MaxTrials); err != nil {
+		return config.Within("trials", err)
 	}
 	return r.readSettings(p)
 }
@@ -137,14 +138,14 @@ const maxEffort = 1000
 
 // fixLambda0 adds lambda0 to the place's variables if a value uses it. It costs an integral.
 func (r *resolver) fixLambda0(p *place, value any) error {
-	if _, fixed := p.scope["lambda0"]; fixed || !mentions(value, "lambda0") {
+	if p.scope.Has("lambda0") || !mentions(value, "lambda0") {
 		return nil
 	}
 	lambda0, err := r.Lambda0(p.Point)
 	if err == nil && math.IsInf(lambda0, 0) {
 		err = errors.New("lambda0 is infinite, since f_in = f_out: give plain numbers")
 	}
-	p.scope = p.scope.with("lambda0", lambda0)
+	p.scope = p.scope.With("lambda0", lambda0)
 	return err
 }
 
@@ -152,10 +153,10 @@ func (r *resolver) readLambdas(p *place, value any) (err error) {
 	if err := r.fixLambda0(p, value); err != nil {
 		return err
 	}
-	if p.Lambdas, err = p.scope.axis(value); err != nil {
+	if p.Lambdas, err = p.scope.Axis(value); err != nil {
 		return err
 	}
-	p.LogLambda = isLogRange(value)
+	p.LogLambda = config.IsLogRange(value)
 	if r.points += len(p.Lambdas); r.points > MaxPoints {
 		return fmt.Errorf("the sweep passes the limit of %d points: split it", MaxPoints)
 	}
@@ -167,16 +168,16 @@ func (r *resolver) readSettings(p *place) error {
 		if len(measure.Keys) == 0 || !slices.Contains(r.config.Measures, measure.Name) {
 			continue
 		}
-		t, _ := r.root[measure.Name].(table)
+		t, _ := r.root[measure.Name].(config.Table)
 		for _, key := range measure.Keys {
-			value, _ := key.valueIn(t) // its faults are reported below
+			value, _ := key.ValueIn(t) // its faults are reported below
 			if err := r.fixLambda0(p, value); err != nil {
-				return within("["+measure.Name+"]", err)
+				return config.Within("["+measure.Name+"]", err)
 			}
 		}
 		values, err := r.values(p.scope, t, measure)
 		if err != nil {
-			return within("["+measure.Name+"]", err)
+			return config.Within("["+measure.Name+"]", err)
 		}
 		p.Settings = put(p.Settings, measure.Name, values)
 	}

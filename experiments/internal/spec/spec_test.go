@@ -1,4 +1,4 @@
-package config
+package spec
 
 import (
 	"errors"
@@ -11,17 +11,18 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/config"
 )
 
 var catalog = &Catalog{
 	Shapes: []Entry{
 		{Name: "zero"},
-		{Name: "disk", Keys: []Key{{Name: "p", Default: "1"}, {Name: "radius"}}},
-		{Name: "formula", Keys: []Key{{Name: "f", Kind: Formula}}},
-		{Name: "constant", Keys: []Key{{Name: "p"}}, UsesN: true},
+		{Name: "disk", Keys: []config.Key{{Name: "p", Default: "1"}, {Name: "radius"}}},
+		{Name: "formula", Keys: []config.Key{{Name: "f", Kind: config.Formula}}},
+		{Name: "constant", Keys: []config.Key{{Name: "p"}}, UsesN: true},
 	},
-	Measures: []Entry{{Name: "count"}, {Name: "probe", Keys: []Key{
-		{Name: "at", Kind: List, Default: "[2*lambda0, 1]"}, {Name: "g", Kind: Function, Optional: true},
+	Measures: []Entry{{Name: "count"}, {Name: "probe", Keys: []config.Key{
+		{Name: "at", Kind: config.List, Default: "[2*lambda0, 1]"}, {Name: "g", Kind: config.Function, Optional: true},
 	}}},
 	Estimators: []string{"first", "second"}, DefaultMeasures: []string{"count"}, DefaultEstimators: []string{"first"}, MaxDim: 12,
 	Lambda0: func(p Point) (float64, error) { return 1 / p.In.Numbers["p"], nil },
@@ -41,12 +42,12 @@ f_out = { shape = "zero" }
 func edit(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(base) }
 
 func try(text string, options Options) (*Config, error) {
-	return Resolve(Source{Name: "test", File: "test.toml", Text: []byte(text)}, catalog, options)
+	return Resolve(config.Source{Name: "test", File: "test.toml", Text: []byte(text)}, catalog, options)
 }
 
 func load(t *testing.T, text string, set ...string) *Config {
 	t.Helper()
-	c, err := try(text, Options{Need: NeedAll, Set: set})
+	c, err := try(text, Options{Need: config.NeedAll, Set: set})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -155,7 +156,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"[[connection]]", "[[connection]]\nname = 'a'\nf_in.shape = 'zero'\nf_out.shape = 'zero'\n[[connection]]", `two connections are named "a"`},
 		{`f_out = { shape = "zero" }`, "", "f_out is missing"},
 	} {
-		_, err := try(edit(c[0], c[1]), Options{Need: NeedAll})
+		_, err := try(edit(c[0], c[1]), Options{Need: config.NeedAll})
 		if _, bad := errors.AsType[harness.InputError](err); !bad || !strings.Contains(err.Error(), c[2]) || !strings.HasPrefix(err.Error(), "test.toml: ") {
 			t.Errorf("%s\n got %v\nwant %s", c[1], err, c[2])
 		}
@@ -223,10 +224,10 @@ func TestCommandsNeedOnlyTheirKeys(t *testing.T) {
 
 func TestPresetsMayBeInFolders(t *testing.T) {
 	presets := fstest.MapFS{"paper/flow.toml": {Data: []byte("# Flow\r\n")}, "embed.go": {}}
-	if source, err := Open("paper/flow", presets); err != nil || source.Name != "paper/flow" || source.Description() != "Flow" {
+	if source, err := config.Open("paper/flow", presets); err != nil || source.Name != "paper/flow" || source.Description() != "Flow" {
 		t.Errorf("got %+v, %v", source, err)
 	}
-	if _, err := Open("paper/flwo", presets); err == nil || !strings.Contains(err.Error(), `did you mean "paper/flow"?`) {
+	if _, err := config.Open("paper/flwo", presets); err == nil || !strings.Contains(err.Error(), `did you mean "paper/flow"?`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -236,7 +237,7 @@ func FuzzResolve(f *testing.F) {
 	f.Add(base, "lambda={from=1,to='2*lambda0',count=3}")
 	f.Add(edit("p = 0.5", "p = 'b'")+"params = { b = [0.1, 0.2] }", "f_out={shape='formula',f='r<1?b:min(r,2)'}")
 	f.Fuzz(func(t *testing.T, text, set string) {
-		if c, err := try(text, Options{Need: NeedAll, Set: []string{set}}); err == nil {
+		if c, err := try(text, Options{Need: config.NeedAll, Set: []string{set}}); err == nil {
 			if again := load(t, string(c.TOML)); !reflect.DeepEqual(again.Points, c.Points) {
 				t.Errorf("%s\nresolves to other points", c.TOML)
 			}

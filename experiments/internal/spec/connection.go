@@ -1,4 +1,4 @@
-package config
+package spec
 
 import (
 	"errors"
@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/config"
 )
 
 const (
@@ -30,7 +31,7 @@ var (
 // place is a point whose axes are fixed, with the variables that they give.
 type place struct {
 	Point
-	scope scope
+	scope config.Scope
 }
 
 func (p place) withParam(name string, value float64) place {
@@ -40,14 +41,14 @@ func (p place) withParam(name string, value float64) place {
 }
 
 // readConnection adds the points of one [[connection]].
-func (r *resolver) readConnection(name string, own table) error {
-	start := place{Point{Point: harness.Point{Connection: name}}, scope{}}
-	t := table{}
+func (r *resolver) readConnection(name string, own config.Table) error {
+	start := place{Point{Point: harness.Point{Connection: name}}, emptyScope}
+	t := config.Table{}
 	maps.Copy(t, r.sweep)
 	maps.Copy(t, own)
 	params, err := r.checkConnection(name, own, t)
 	if err != nil {
-		return within(start.String(), err)
+		return config.Within(start.String(), err)
 	}
 	places := []place{start}
 	for _, a := range r.axes(t, params) {
@@ -58,21 +59,21 @@ func (r *resolver) readConnection(name string, own table) error {
 	slices.SortFunc(places, func(p, q place) int { return p.Compare(q.Point.Point) })
 	for _, p := range places {
 		if err := r.complete(&p, t); err != nil {
-			return within(p.String(), err)
+			return config.Within(p.String(), err)
 		}
 		r.config.Points = append(r.config.Points, p.Point)
 	}
-	return within(start.String(), r.checkUsed(t)) // last, since a misspelt variable has the better message
+	return config.Within(start.String(), r.checkUsed(t)) // last, since a misspelt variable has the better message
 }
 
 // checkConnection checks what does not depend on the point, and returns the params in the order of their use.
 // The table t is the connection's own keys over those of [sweep].
-func (r *resolver) checkConnection(name string, own, t table) ([]string, error) {
-	if err := checkSection(own, connectionKeys); err != nil {
+func (r *resolver) checkConnection(name string, own, t config.Table) ([]string, error) {
+	if err := r.layout.CheckSection(own, connectionKeys); err != nil {
 		return nil, err
 	}
 	if err := checkName(name, own["name"]); err != nil {
-		return nil, within("name", err)
+		return nil, config.Within("name", err)
 	}
 	for _, key := range []struct {
 		name, example string
@@ -81,29 +82,29 @@ func (r *resolver) checkConnection(name string, own, t table) ([]string, error) 
 		{"f_in", `add one such as f_in = { shape = "disk", p = 0.8, radius = 1 }`, true},
 		{"f_out", `add one such as f_out = { shape = "zero" }`, true},
 		{"d", "add the dimension under [sweep], such as d = 2", true},
-		{"n", "add the window's volume under [sweep], such as n = 1000", r.Need&NeedN != 0 || mentionsN(t)},
-		{"lambda", "add the intensity under [sweep], such as lambda = [1, 2, 4]", r.Need&NeedLambda != 0},
+		{"n", "add the window's volume under [sweep], such as n = 1000", r.Need&config.NeedN != 0 || mentionsN(t)},
+		{"lambda", "add the intensity under [sweep], such as lambda = [1, 2, 4]", r.Need&config.NeedLambda != 0},
 	} {
 		if key.needed && t[key.name] == nil {
 			return nil, fmt.Errorf("%s is missing: %s", key.name, key.example)
 		}
 	}
-	params, err := subtable(t, "params")
+	params, err := config.Subtable(t, "params")
 	if err != nil {
 		return nil, err
 	}
 	order, err := orderParams(params)
-	return order, within("params", err)
+	return order, config.Within("params", err)
 }
 
-func mentionsN(t table) bool { return mentions(t["f_in"], "n") || mentions(t["f_out"], "n") }
+func mentionsN(t config.Table) bool { return mentions(t["f_in"], "n") || mentions(t["f_out"], "n") }
 
 // checkName refuses the names that would not stay plain text in a spreadsheet, a terminal or a figure.
 func checkName(name string, given any) error {
 	_, isText := given.(string)
 	switch {
 	case given != nil && !isText:
-		return fmt.Errorf("expected text in quotes, found %s", describe(given))
+		return fmt.Errorf("expected text in quotes, found %s", config.Describe(given))
 	case strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > maxName:
 		return fmt.Errorf("use from 1 to %d characters", maxName)
 	case strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0:
@@ -117,7 +118,7 @@ func checkName(name string, given any) error {
 }
 
 // orderParams puts each param after those that it uses, so that their order in the file does not matter.
-func orderParams(params table) ([]string, error) {
+func orderParams(params config.Table) ([]string, error) {
 	waiting := slices.Sorted(maps.Keys(params))
 	if len(waiting) > maxParams {
 		return nil, fmt.Errorf("there are %d, above the limit of %d", len(waiting), maxParams)
@@ -144,8 +145,8 @@ func orderParams(params table) ([]string, error) {
 }
 
 // checkUsed refuses a param that changes nothing, which is nearly always a slip.
-func (r *resolver) checkUsed(t table) error {
-	params, _ := t["params"].(table)
+func (r *resolver) checkUsed(t config.Table) error {
+	params, _ := t["params"].(config.Table)
 	shared := maps.Clone(r.root)
 	for _, key := range []string{"connection", "sweep", "measure", "estimators"} {
 		delete(shared, key)

@@ -1,0 +1,38 @@
+package spec
+
+import (
+	"github.com/geosweep/geosweep/harness/config"
+)
+
+// Catalog lists what a config may name.
+type Catalog struct {
+	Shapes, Measures                   []Entry
+	Estimators                         []string
+	DefaultMeasures, DefaultEstimators []string
+	MaxDim                             int
+	// Lambda0 gives the variable lambda0 for a point whose window and connection functions are filled in.
+	Lambda0 func(Point) (float64, error)
+}
+
+// Entry is a shape or a measure, with the keys of its table.
+type Entry struct {
+	Name  string
+	Keys  []config.Key
+	UsesN bool // the shape fills the window, so that its integral changes with n
+}
+
+func entryNames(entries []Entry) []string {
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.Name
+	}
+	return names
+}
+
+func (e Entry) keyNames() []string {
+	names := make([]string, len(e.Keys))
+	for i, key := range e.Keys {
+		names[i] = key.Name
+	}
+	return names
+}

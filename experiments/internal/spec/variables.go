@@ -1,0 +1,27 @@
+package spec
+
+import (
+	"github.com/geosweep/geosweep/harness/config"
+)
+
+const notFixed = " is not fixed here: the order is d, params, n, connection functions, lambda0, lambda"
+
+// emptyScope is where every expression starts, before any variable is fixed.
+var emptyScope = config.Scope{Unfixed: map[string]string{
+	"r":       `r has a value only in the f of shape "formula"`,
+	"d":       "d" + notFixed,
+	"n":       "n" + notFixed,
+	"lambda0": "lambda0" + notFixed,
+	"lambda":  "lambda" + notFixed,
+}}
+
+// CompileFormula returns the function of r that a resolved [Values.Formula] stands for.
+func CompileFormula(formula string) (func(r float64) float64, error) {
+	f, _, err := emptyScope.Formula(formula, "r")
+	return f, err
+}
+
+// mentions reports whether a variable appears in any expression within the value.
+func mentions(value any, variable string) bool {
+	return config.Mentions(value, variable, "name", "shape")
+}
