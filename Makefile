@@ -18,7 +18,7 @@ test: ## all tests that need only Go
 
 lint:
 	$(GO) vet -tags slurm,validate ./...
-	$(GO) vet -tags purego ./experiments/space ./experiments/detect/ising
+	$(GO) vet -tags purego ./experiments/space ./experiments/detect/internal/ising
 	$(GOLANGCI) run --build-tags slurm,validate ./...
 
 test-slurm: ## submit, against a Slurm that the test starts on loopback

@@ -176,11 +176,12 @@ func TestEveryPresetsLadderIsInOrder(t *testing.T) {
 		sweep := boundsSweep(t, string(preset.Text))
 		sweep.Config.ExplicitEstimators = false
 		sweep.Points = slices.DeleteFunc(sweep.Points, func(p Point) bool {
-			signature := family{points: []Point{p}}.signature()
+			signature := p.Signature()
 			defer func() { seen[signature] = true }()
 			return seen[signature]
 		})
-		for _, ladder := range findBounds(t, sweep, t.TempDir(), 0.2, noFigures).ladders {
+		for _, l := range findBounds(t, sweep, t.TempDir(), 0.2, noFigures).ladders {
+			ladder := l.Thresholds
 			for i, upper := range ladder[1:] {
 				if lower := ladder[i]; lower.Low > upper.High || !lower.Decided() {
 					t.Errorf("%s: %+v is above %+v", preset.Name, lower, upper)

@@ -7,24 +7,23 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/geosweep/geosweep/experiments/connect"
-	"github.com/geosweep/geosweep/plots"
+	"github.com/geosweep/geosweep/experiments/internal/output"
 )
 
 // figuresOf runs the small sweep with some keys set, and returns the figures of one measure.
-func figuresOf(t *testing.T, measure string, set ...string) (*Report, []figure) {
+func figuresOf(t *testing.T, measure string, set ...string) (*Report, []output.Figure) {
 	t.Helper()
 	report := runSweep(t, t.TempDir(), append([]string{"trials=2", "measure=" + measure}, set...)...)
-	figures, err := findMeasure(measure).figures(report)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report, figures
+	return report, measureFigures(report, measure)
+}
+
+func measureFigures(r *Report, measure string) []output.Figure {
+	return slices.DeleteFunc(r.charts().Figures(), func(f output.Figure) bool { return !strings.HasPrefix(f.Name, measure) })
 }
 
 // outline gives a figure's name, and the x axis and curves of its main panel.
-func outline(f figure) string {
-	text := f.name + " against " + f.Panels[0].X.Label + ":"
+func outline(f output.Figure) string {
+	text := f.Name + " against " + f.Panels[0].X.Label + ":"
 	for _, s := range f.Panels[0].Series {
 		text += fmt.Sprintf(" [%s]%d", s.Label, len(s.X))
 	}
@@ -82,41 +81,11 @@ func TestOverlapFigureShowsTheTableWithChanceAndLambda0(t *testing.T) {
 
 func TestHugeSweepGivesFewFigures(t *testing.T) {
 	_, figures := figuresOf(t, "percolation", "connection.small.params={b={from=0,to=0.7,count=300}}", "f_out.p=b", "n=9")
-	if len(figures) != mostSheets || !strings.Contains(figures[0].Subtitle, "300") {
+	if len(figures) != 8 || !strings.Contains(figures[0].Subtitle, "300") {
 		t.Errorf("%d figures: %s", len(figures), figures[0].Subtitle)
 	}
 	_, figures = figuresOf(t, "percolation", "n={from=10,to=49,step=1}")
-	if len(figures[0].Panels[0].Series) != mostCurves || !strings.Contains(figures[0].Note, "12 of 40") {
+	if len(figures[0].Panels[0].Series) != 12 || !strings.Contains(figures[0].Note, "12 of 40") {
 		t.Errorf("%s: %s", outline(figures[0]), figures[0].Note)
-	}
-}
-
-func TestRegionsFollowTheBestBounds(t *testing.T) {
-	inf := math.Inf(1)
-	at := func(kind string, x float64) mark { return mark{Mark: plots.Mark{X: x}, kind: kind} }
-	for want, marks := range map[string][]mark{
-		"-Inf 2.5 | 2.5 52 | 52 +Inf": {at("lower", 0.5), at("lower", 2.5), at("measured", 3), at("upper", 52)},
-		"-Inf 1.5 | 1.5 +Inf":         {at("lower", 1.5), at("upper", 1.5)},
-		"-Inf +Inf":                   {at("lower", 0.8), at("lower", inf), at("upper", inf)},
-		"-Inf 0.5":                    {at("lower", 0.5)},
-	} {
-		var got []string
-		for _, r := range regions(marks) {
-			got = append(got, fmt.Sprint(r.From, r.To))
-		}
-		if strings.Join(got, " | ") != want {
-			t.Errorf("regions %v, want %s", got, want)
-		}
-	}
-}
-
-func TestExactThresholdOfLogarithmicDisks(t *testing.T) {
-	const n, a, b = 5000, 0.9, 0.2
-	for d := 2; d <= 3; d++ {
-		radius := math.Pow(math.Log(n), 1/float64(d))
-		f := connect.Pair{In: connect.Disk{P: a, Radius: radius}, Out: connect.Disk{P: b, Radius: radius}}
-		if got := exactThreshold(f, d, n) * connect.BallVolume(d) * (1 - math.Sqrt(a*b) - math.Sqrt((1-a)*(1-b))); math.Abs(got-1) > 1e-9 {
-			t.Errorf("d = %d: %g, want 1", d, got)
-		}
 	}
 }

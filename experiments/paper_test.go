@@ -84,8 +84,8 @@ func TestPaperMeasuresTakeAnyModel(t *testing.T) {
 			}
 		}
 		for _, name := range measures {
-			if figures, err := findMeasure(name).figures(report); err != nil || len(figures) == 0 {
-				t.Errorf("%v: %s has %d figures: %v", set, name, len(figures), err)
+			if len(measureFigures(report, name)) == 0 {
+				t.Errorf("%v: %s has no figure", set, name)
 			}
 		}
 	}

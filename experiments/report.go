@@ -3,82 +3,52 @@ package experiments
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/geosweep/geosweep/experiments/internal/chart"
+	"github.com/geosweep/geosweep/experiments/internal/folder"
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/experiments/internal/output"
+	"github.com/geosweep/geosweep/experiments/internal/search"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
 	"github.com/geosweep/geosweep/harness"
-	"github.com/geosweep/geosweep/harness/config"
 	"github.com/geosweep/geosweep/harness/journal"
 	"github.com/geosweep/geosweep/harness/summary"
 )
 
-// The files of an output folder, beside its journal and figures.
-const (
-	planFile       = "plan.json"
-	boundsPlanFile = "bounds-plan.json" // bounds may share a folder with a sweep
-	configFile     = "resolved.toml"
-	summaryFile    = "summary.csv"
-	failuresFile   = "failures.csv"
-)
+// Threshold is a row of thresholds.csv: its Point, Name, Kind ("lower", "upper" or "measured"), Source, and the
+// Value, Low, High and Note of its estimate.
+type Threshold = ladder.Threshold
 
-// Report is what an output folder holds of a sweep.
+// Report is what an output folder holds.
 type Report struct {
-	Dir    string
-	Config *config.Config
+	Dir string
+	// Config, Points, Plan, Table and Work are those of the folder's sweep or, if it has none, of its bounds.
+	Config *spec.Config
 	Points []Point
 	Plan   *harness.Plan
+	Table  *summary.Table
+	Work   []harness.Work // how far the trials are
 
-	Table      *summary.Table
+	// Thresholds are those of the sweep's models and of the bounds', each from its best evidence.
 	Thresholds []Threshold
-	Work       []harness.Work // how far the trials are
+	SearchWork []harness.Work // how far the trials of the bounds are
 	Failures   []summary.Failure
 	Damage     []journal.Damage
-	// Unplanned counts the stored results that the sweep does not ask for. They stay in the journal.
+	// Unplanned counts the stored results that the folder's plans do not ask for. They stay in the journal.
 	Unplanned int
 
 	Progress harness.Progress // of the run that made the report, if one did
 	Files    []string         // that were written
+	// Replaced is the path of an earlier config whose rows this run took out of the tables, if it did. Their trials
+	// are still in the journal.
+	Replaced string
 
-	formats    []string
-	ladders    map[string][]Threshold // by family
-	refresh    bool                   // the sweep is still running
-	fromBounds bool                   // the plan is that of the bounds command, not the config's sweep
-}
-
-// reportSteps write a folder's files, in this order. None of them simulates.
-var reportSteps = []func(*Report) error{
-	(*Report).writeSummary,
-	(*Report).writeFailures,
-	(*Report).writeThresholds,
-	(*Report).writeFigures,
-}
-
-// write reads the journal and replaces the folder's tables and figures.
-func (r *Report) write() error {
-	return harness.Exclusively(r.Dir, func() error {
-		results, err := r.read(harness.KeepMeans)
-		if err != nil {
-			return err
-		}
-		r.Table = summary.New(results)
-		for _, step := range reportSteps {
-			if err := step(r); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func (r *Report) read(keep harness.Keep) (*harness.Results, error) {
-	results, err := harness.Read(r.Plan, keep, r.Dir)
-	if err != nil {
-		return nil, err
-	}
-	r.Work, r.Failures, r.Damage, r.Unplanned = results.Work(), summary.Failures(results), results.Damage(), results.Unplanned
-	return results, nil
+	plans      folder.Plans
+	ladders    []ladder.Ladder
+	mostValues int
 }
 
 // Limits on the values of curves that a report holds in memory, at eight bytes each. The lower one keeps the memory
@@ -89,6 +59,65 @@ const (
 	fewestTrials  = 1000 // of a curve, whatever the limit
 )
 
+func newReport(dir string, plans folder.Plans) *Report {
+	main := plans.Sweep.Request
+	if main.Config == nil {
+		main = plans.Bounds.Request
+	}
+	return &Report{Dir: dir, Config: main.Config, Points: main.Points, plans: plans, mostValues: reportValues}
+}
+
+// HasSweep reports whether the folder has a sweep, and not only bounds.
+func (r *Report) HasSweep() bool { return r.plans.Sweep.Config != nil }
+
+// read fills in how far the trials are. It returns those of the sweep, or else of the bounds, and the searches' apart.
+func (r *Report) read(keep, keepSought harness.Keep) (main *harness.Results, sought *search.Findings, err error) {
+	if sought, err = r.plans.Findings(keepSought, r.Dir); err != nil {
+		return nil, nil, err
+	}
+	main = sought.Results
+	r.SearchWork, r.Failures = main.Work(), summary.Failures(main)
+	if r.HasSweep() {
+		if main, err = harness.Read(r.plans.Sweep.Plan, keep, r.Dir); err != nil {
+			return nil, nil, err
+		}
+		r.Failures = append(summary.Failures(main), r.Failures...)
+	}
+	r.Plan, r.Work, r.Damage, r.Unplanned = main.Plan, main.Work(), main.Damage(), main.Unplanned
+	if !r.HasSweep() || len(r.SearchWork) == 0 {
+		return main, sought, nil
+	}
+	both, err := harness.Read(&harness.Plan{Cells: slices.Concat(r.Plan.Cells, sought.Results.Plan.Cells)},
+		harness.KeepCounts, r.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	r.Unplanned = both.Unplanned
+	return main, sought, nil
+}
+
+// derive reads the journal, and fills in the table and the thresholds. It never simulates.
+func (r *Report) derive() error {
+	main, sought, err := r.read(harness.KeepMeans, harness.KeepValues)
+	if err != nil {
+		return err
+	}
+	r.Table = summary.New(main)
+	evidence := &ladder.Evidence{Searches: sought}
+	if r.HasSweep() {
+		curves, err := r.PerTrial(ladder.NeedsValues)
+		if err != nil {
+			return err
+		}
+		evidence.Sweep = measure.NewStored(curves)
+	}
+	r.ladders = ladder.Derive(r.plans.Models(), evidence)
+	for _, l := range r.ladders {
+		r.Thresholds = append(r.Thresholds, l.Thresholds...)
+	}
+	return nil
+}
+
 // PerTrial reads the values of the cells that the caller picks. The results' Plan holds those cells alone. If their
 // curves have more values than a report may hold, it reads only their first trials.
 func (r *Report) PerTrial(pick func(harness.Cell) bool) (*harness.Results, error) {
@@ -97,52 +126,63 @@ func (r *Report) PerTrial(pick func(harness.Cell) bool) (*harness.Results, error
 	if len(plan.Cells) == 0 {
 		return harness.Read(&plan, harness.KeepValues)
 	}
-	limit, perTrial := reportValues, 0
-	if r.refresh {
-		limit = refreshValues
-	}
+	perTrial := 0
 	for _, c := range plan.Cells {
 		perTrial += len(c.Lambdas) * len(c.Metrics)
 	}
 	for i, c := range plan.Cells {
 		if len(c.Lambdas) > 1 {
-			plan.Cells[i].Trials = min(c.Trials, max(fewestTrials, limit/perTrial))
+			plan.Cells[i].Trials = min(c.Trials, max(fewestTrials, r.mostValues/perTrial))
 		}
 	}
 	return harness.Read(&plan, harness.KeepValues, r.Dir)
 }
 
-// saveCSV replaces one of the folder's tables. Without rows, it removes the table of an earlier report.
-func (r *Report) saveCSV(name string, rows [][]string) error {
-	path := filepath.Join(r.Dir, name)
-	if rows == nil {
-		return removeIfPresent(path)
-	}
-	r.Files = append(r.Files, path)
-	return summary.SaveCSV(path, rows)
+// write replaces the folder's tables and figures.
+func (r *Report) write(formats output.Formats) error {
+	return harness.Exclusively(r.Dir, func() error {
+		if err := r.derive(); err != nil {
+			return err
+		}
+		out, err := output.Open(r.Dir)
+		if err != nil {
+			return err
+		}
+		defer func() { r.Files = out.Written }()
+		if err := out.Replace(output.Tables, r.tables()...); err != nil || !formats.Draws() {
+			return err
+		}
+		// The formats of the last report are redrawn too, so that no figure is left to show old data.
+		figures, err := formats.And(out.Names(output.Figures)).Draw(r.charts().Figures())
+		if err != nil {
+			return err
+		}
+		return out.Replace(output.Figures, figures...)
+	})
 }
 
-func removeIfPresent(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
+func (r *Report) tables() []output.File {
+	var files []output.File
+	if r.HasSweep() {
+		files = append(files, output.CSV(folder.SummaryFile, r.Table.CSV()))
 	}
-	return nil
+	if len(r.Failures) > 0 {
+		files = append(files, output.CSV(folder.FailuresFile, summary.FailuresCSV(ladder.Keys(r.ladders), r.Failures)))
+	}
+	for _, table := range ladder.Tables {
+		if rows := table.CSV(r.ladders); rows != nil {
+			files = append(files, output.CSV(table.File, rows))
+		}
+	}
+	return files
 }
 
-// writeSummary leaves the file to a sweep, which may share the folder with bounds.
-func (r *Report) writeSummary() error {
-	if r.fromBounds {
-		return nil
-	}
-	return r.saveCSV(summaryFile, r.Table.CSV())
+func (r *Report) charts() *chart.Report {
+	return &chart.Report{Config: r.Config, Points: r.plans.Sweep.Points, Table: r.Table, Ladders: r.ladders}
 }
 
-func (r *Report) writeFailures() error {
-	if len(r.Failures) == 0 {
-		return r.saveCSV(failuresFile, nil)
-	}
-	return r.saveCSV(failuresFile, summary.FailuresCSV(r.Table.Keys, r.Failures))
-}
+// CheckFormats refuses formats that [RunOptions] does not take.
+func CheckFormats(formats []string) error { return output.Formats(formats).Check() }
 
 // ErrFailedTrials is in the error of a run or a report in which some trials failed. The others are reported.
 var ErrFailedTrials = errors.New("some trials failed")
@@ -151,9 +191,13 @@ func (r *Report) failure() error {
 	if len(r.Failures) == 0 {
 		return nil
 	}
+	count := harness.Total(r.SearchWork).Failed
+	if r.HasSweep() {
+		count += harness.Total(r.Work).Failed
+	}
 	first := r.Failures[0]
-	return failedTrials(harness.Total(r.Work).Failed, fmt.Sprintf("see %s; the first is trial %d of %s, %s at lambda = %g: %s",
-		filepath.Join(r.Dir, failuresFile), first.First, first.Metric, first.Point, first.Lambda, first.Cause))
+	return failedTrials(count, fmt.Sprintf("see %s; the first is trial %d of %s, %s at lambda = %g: %s",
+		filepath.Join(r.Dir, folder.FailuresFile), first.First, first.Metric, first.Point, first.Lambda, first.Cause))
 }
 
 func failedTrials(count int, detail string) error {

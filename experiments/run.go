@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"time"
 
+	"github.com/geosweep/geosweep/experiments/internal/folder"
 	"github.com/geosweep/geosweep/harness"
 )
 
@@ -16,8 +15,6 @@ const (
 	refreshEvery = 15 * time.Second
 	refreshShare = 30
 )
-
-var errIncomplete = errors.New("a sweep that was loaded without some of its keys cannot be run")
 
 // RunOptions says how to run a sweep. None of them changes a value.
 type RunOptions struct {
@@ -45,56 +42,71 @@ func (s *Sweep) Run(ctx context.Context, dir string, options RunOptions) (report
 			return nil, harness.BadInput("%s: %w", s.Config.File, err)
 		}
 	}
-	folder, err := harness.Open(dir, options.Shard)
+	if err := folder.Check(dir); err != nil {
+		return nil, err
+	}
+	journal, err := harness.Open(dir, options.Shard)
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if closing := folder.Close(); err == nil {
-			err = closing
-		}
-	}()
-	if err := s.Save(dir); err != nil {
+	defer func() { err = cmp.Or(err, journal.Close()) }()
+	replaced, err := s.SaveOver(dir)
+	if err != nil {
 		return nil, err
 	}
 
-	newReport := func(refresh bool) *Report {
-		return &Report{Dir: dir, Config: s.Config, Points: s.Points, Plan: s.plan, formats: options.Formats, refresh: refresh}
-	}
 	stopRefreshing := func() {}
 	if !options.NoReport {
 		// A refresh that fails must not end the run. The last report meets the same fault, and returns it.
-		stopRefreshing = periodically(cmp.Or(options.Refresh, refreshEvery), func() { _ = newReport(true).write() })
+		refresh := func() { _, _ = s.report(dir, options.Formats, refreshValues) }
+		stopRefreshing = periodically(cmp.Or(options.Refresh, refreshEvery), refresh)
 	}
-	progress, stopped := folder.Run(ctx, s.plan, options.Options)
+	progress, stopped := journal.Run(ctx, s.plan, options.Options)
 	stopRefreshing()
 	if stopped != nil && !errors.Is(stopped, context.Cause(ctx)) {
 		return nil, stopped
 	}
 
-	report = newReport(false)
-	report.Progress = progress
 	if options.NoReport {
+		report = newReport(dir, folder.Plans{Sweep: s.stored()})
+		report.Plan, report.Progress, report.Replaced = s.plan, progress, replaced
 		return report, cmp.Or(stopped, failedTrials(progress.Failed, "run `geosweep report` for the causes"))
 	}
-	if err := report.write(); err != nil {
+	if report, err = s.report(dir, options.Formats, reportValues); err != nil {
 		return nil, err
+	}
+	report.Progress, report.Replaced = progress, replaced
+	if progress.Failed == 0 {
+		return report, stopped
 	}
 	return report, cmp.Or(stopped, report.failure())
 }
 
+// report writes the folder's report with this sweep, whatever other shards have saved since.
+func (s *Sweep) report(dir string, formats []string, mostValues int) (*Report, error) {
+	bounds, err := folder.LoadBounds(dir)
+	if err != nil {
+		return nil, err
+	}
+	r := newReport(dir, folder.Plans{Sweep: s.stored(), Bounds: bounds})
+	r.mostValues = mostValues
+	return r, r.write(formats)
+}
+
+func (s *Sweep) stored() folder.Sweep { return folder.Sweep{Request: s.request(), Plan: s.plan} }
+
 // Save records the sweep in an output folder, which is all that [Status] and [Rebuild] need. [Sweep.Run] does so itself.
 func (s *Sweep) Save(dir string) error {
+	_, err := s.SaveOver(dir)
+	return err
+}
+
+// SaveOver is [Sweep.Save], and also returns what [Report.Replaced] would hold.
+func (s *Sweep) SaveOver(dir string) (replaced string, err error) {
 	if s.plan == nil {
-		return errIncomplete
+		return "", errIncomplete
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	if err := harness.WriteFile(filepath.Join(dir, configFile), s.Config.TOML); err != nil {
-		return err
-	}
-	return s.savePlan(*s.plan, filepath.Join(dir, planFile))
+	return s.stored().Save(dir)
 }
 
 // periodically calls refresh in the background until stop is called, which waits for a call in progress.

@@ -1,12 +1,16 @@
 package experiments
 
 import (
-	"encoding/json"
-	"fmt"
-	"strings"
+	"context"
+	"errors"
 
 	"github.com/geosweep/geosweep/configs"
 	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/internal/forecast"
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
 )
@@ -22,17 +26,20 @@ type Options struct {
 	Without config.Need
 }
 
+// Point is a point of a config: its Model, Seed, Lambdas, Trials and Estimators. Place names it in a table, and Draw
+// returns one of its samples.
+type Point = point.Point
+
 // Sweep is a checked config with its models.
 type Sweep struct {
-	Config *config.Config
+	Config *spec.Config
 	Points []Point
 
 	plan    *harness.Plan
-	origins map[*harness.Cell]origin
+	origins map[*harness.Cell]forecast.Origin
 }
 
-// origin is where a cell of the plan comes from: it is this one of its measure's cells at this point.
-type origin struct{ point, unit int }
+var errIncomplete = errors.New("a sweep that was loaded without some of its keys cannot be run")
 
 // Load reads a TOML file or, if there is none of that name, a preset.
 func Load(name string, options Options) (*Sweep, error) {
@@ -48,18 +55,20 @@ func Parse(name string, text []byte, options Options) (*Sweep, error) {
 	return resolve(config.Source{Name: name, File: name, Text: text}, options)
 }
 
+// Vocabulary lists the shapes, measures and estimators that a config can name, for help text.
+func Vocabulary() string { return measure.Vocabulary() }
+
 func resolve(source config.Source, options Options) (*Sweep, error) {
-	estimators, err := withEstimators(options.Estimators)
+	estimators, err := point.KnownEstimators(options.Estimators)
 	if err != nil {
 		return nil, err
 	}
-	s, shapes := &Sweep{}, shapeCache{}
-	s.Config, err = config.Resolve(source, newCatalog(estimators, shapes),
-		config.Options{Need: config.NeedAll &^ options.Without, Set: options.Set, Connection: options.Connection})
-	if err != nil {
+	s, shapes := &Sweep{}, point.Shapes{}
+	wanted := spec.Options{Need: config.NeedAll &^ options.Without, Set: options.Set, Connection: options.Connection}
+	if s.Config, err = spec.Resolve(source, measure.NewCatalog(estimators, shapes), wanted); err != nil {
 		return nil, err
 	}
-	if s.Points, err = newPoints(s.Config, estimators, shapes); err != nil {
+	if s.Points, err = point.All(s.Config, estimators, shapes); err != nil {
 		return nil, err
 	}
 	if options.Without&config.NeedN == 0 { // otherwise the caller may not use the windows at all
@@ -71,51 +80,59 @@ func resolve(source config.Source, options Options) (*Sweep, error) {
 	return s, err
 }
 
-// Single returns the sweep's only point, and refuses a sweep that has several.
-func (s *Sweep) Single() (Point, error) {
-	_, err := s.Config.Single()
-	return s.Points[0], err
+// checkWindows refuses a point whose samples cannot be drawn.
+func (s *Sweep) checkWindows() error {
+	for _, p := range s.Points {
+		if err := p.CheckWindow(); err != nil {
+			return harness.BadInput("%s: %s: %w", s.Config.File, p, err)
+		}
+	}
+	return nil
 }
 
 func (s *Sweep) makePlan() error {
 	plan := &harness.Plan{Precision: s.Config.Precision}
-	var origins []origin
+	var origins []forecast.Origin
 	for i, p := range s.Points {
 		for _, name := range s.Config.Measures {
-			cells, err := p.cells(name)
+			m, _ := measure.Find(name)
+			cells, err := m.Cells(p)
 			if err != nil {
 				return harness.BadInput("%s: %s: %s: %w", s.Config.File, p, name, err)
 			}
-			for k, cell := range cells {
-				plan.Cells, origins = append(plan.Cells, cell), append(origins, origin{i, k})
+			plan.Cells = append(plan.Cells, cells...)
+			for unit := range cells {
+				origins = append(origins, forecast.Origin{Point: &s.Points[i], Unit: unit})
 			}
 		}
 	}
-	s.plan, s.origins = plan, map[*harness.Cell]origin{}
+	s.plan = plan
+	s.origins = map[*harness.Cell]forecast.Origin{}
 	for i := range plan.Cells {
 		s.origins[&plan.Cells[i]] = origins[i]
 	}
 	return nil
 }
 
-// cells returns the work of one measure at the point, for its Lambdas and Trials.
-func (p Point) cells(measure string) ([]harness.Cell, error) {
-	units, err := findMeasure(measure).units(p)
-	cells := make([]harness.Cell, len(units))
-	for i, u := range units {
-		identity := fmt.Sprintf("%s %s=%d %s %v", p.identity(), measure, u.revision, u.identity, p.Settings[measure])
-		cells[i] = harness.Cell{
-			Point: p.Place(), Measure: measure, Identity: strings.TrimSpace(identity), Metrics: u.metrics,
-			Lambdas: p.Lambdas, Trials: p.Trials, OnePass: u.onePass, Bytes: u.bytes, Experiment: u.start,
-		}
-	}
-	return cells, err
+func (s *Sweep) request() ladder.Request { return ladder.Request{Config: s.Config, Points: s.Points} }
+
+// Single returns the sweep's only point, and refuses a sweep that has several.
+func (s *Sweep) Single() (Point, error) {
+	_, err := s.Config.Single()
+	return s.Points[0], err
 }
 
-// savePlan stores a plan in an output folder, with the resolved config that a later report needs.
-func (s *Sweep) savePlan(plan harness.Plan, path string) (err error) {
-	if plan.Config, err = json.Marshal(s.Config); err != nil {
-		return err
+// Forecast is what running a sweep into a folder would take on this machine: its Work, Seconds and Bytes.
+type Forecast = forecast.Forecast
+
+// Forecast estimates the time and memory of the trials that dir lacks. It writes nothing.
+func (s *Sweep) Forecast(ctx context.Context, dir string, workers int) (Forecast, error) {
+	if s.plan == nil {
+		return Forecast{}, errIncomplete
 	}
-	return plan.Save(path)
+	results, err := harness.Read(s.plan, harness.KeepCounts, dir)
+	if err != nil {
+		return Forecast{}, err
+	}
+	return forecast.New(ctx, results.Work(), s.origins, workers)
 }

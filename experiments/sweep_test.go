@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"math/bits"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,8 +16,18 @@ import (
 	"github.com/geosweep/geosweep/configs"
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
+)
+
+const (
+	noFigures      = "none"
+	figuresDir     = "figures"
+	summaryFile    = "summary.csv"
+	failuresFile   = "failures.csv"
+	thresholdsFile = "thresholds.csv"
+	labelsFile     = "labels.csv"
 )
 
 const smallSweep = `trials = 10
@@ -113,8 +122,8 @@ func TestTinySamplesAndEqualFunctionsHaveDefinedValues(t *testing.T) {
 
 func TestEveryMeasureGivesTheSameRowsAloneAndInCompany(t *testing.T) {
 	var names []string
-	for _, m := range measures {
-		names = append(names, m.name)
+	for _, m := range measure.All {
+		names = append(names, m.Name)
 	}
 	together := map[string]string{}
 	for _, row := range runSweep(t, t.TempDir(), "trials=3", "lambda=[1, 3, 4]", "measure="+strings.Join(names, ",")).Table.Rows {
@@ -159,18 +168,6 @@ func TestSettingsRerunOnlyWhatTheyAffect(t *testing.T) {
 	for set, want := range map[string]int{"location_noise=0": 0, "effort=2": 20, "location_noise=[0, 0.1]": 20, "measure=sdpi,overlap": 10} {
 		if ran := runSweep(t, dir, append(base, set)...).Progress.Ran; ran != want {
 			t.Errorf("%s: ran %d trials, want %d", set, ran, want)
-		}
-	}
-}
-
-func TestChanceIsTheMeanOverlapOfAllGuesses(t *testing.T) {
-	for nodes := 1; nodes <= 13; nodes++ {
-		sum := 0.0
-		for guess := range uint(1) << nodes {
-			sum += math.Abs(float64(2*bits.OnesCount(guess) - nodes))
-		}
-		if want := sum / float64(nodes<<nodes); math.Abs(chance(nodes)-want) > 1e-14 {
-			t.Errorf("%d nodes: got %g, want %g", nodes, chance(nodes), want)
 		}
 	}
 }

@@ -28,28 +28,41 @@ func CheckFormats(formats []string) error {
 	return nil
 }
 
+// Encode returns the figure's file in each of the formats.
+func (f Figure) Encode(formats ...string) ([][]byte, error) {
+	if err := CheckFormats(formats); err != nil {
+		return nil, err
+	}
+	d, err := f.layOut()
+	if err != nil {
+		return nil, err
+	}
+	files := make([][]byte, len(formats))
+	for i, format := range formats {
+		var encoded bytes.Buffer
+		if err := encoders[format](d, &encoded); err != nil {
+			return nil, fmt.Errorf("%s: %w", format, err)
+		}
+		files[i] = encoded.Bytes()
+	}
+	return files, nil
+}
+
 // Save writes stem.png, or stem.<format> for each given format. It makes the
 // folder if needed, and replaces each file atomically.
 func (f Figure) Save(stem string, formats ...string) error {
 	if len(formats) == 0 {
 		formats = []string{"png"}
 	}
-	if err := CheckFormats(formats); err != nil {
-		return err
-	}
-	d, err := f.layOut()
+	files, err := f.Encode(formats...)
 	if err != nil {
 		return fmt.Errorf("figure %s: %w", stem, err)
 	}
 	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
 		return err
 	}
-	for _, format := range formats {
-		var encoded bytes.Buffer
-		if err := encoders[format](d, &encoded); err != nil {
-			return fmt.Errorf("figure %s.%s: %w", stem, format, err)
-		}
-		if err := maybe.WriteFile(stem+"."+format, encoded.Bytes(), 0o666); err != nil {
+	for i, format := range formats {
+		if err := maybe.WriteFile(stem+"."+format, files[i], 0o666); err != nil {
 			return err
 		}
 	}

@@ -49,6 +49,7 @@ func boundsCommand() *cobra.Command {
 			printThresholds(c.OutOrStdout(), report.Thresholds)
 			fmt.Fprintf(c.OutOrStdout(), "ran %s trials in %s\n", count(report.Progress.Ran), duration(time.Since(start).Seconds()))
 			printFiles(c, report)
+			printReplaced(c, "bounds", report.Replaced, report.Dir)
 			return err
 		},
 	}

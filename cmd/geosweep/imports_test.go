@@ -2,6 +2,7 @@ package main
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -12,13 +13,21 @@ const module = "github.com/geosweep/geosweep/"
 // without its path.
 func importFault(from, to string) string {
 	under := func(path, root string) bool { return path == root || strings.HasPrefix(path, root+"/") }
+	joins := from == "experiments" || under(from, "experiments/internal")
+	anyoneMayUse := slices.Contains([]string{"harness/number", "harness/sheet", "harness/replace"}, to)
 	switch {
 	case under(from, "harness") && (under(to, "experiments") || under(to, "plots") || to == "configs"):
 		return "the harness knows no mathematics"
-	case strings.HasPrefix(from, "experiments/") && (under(to, "harness") || to == "experiments"):
-		return "the mathematics knows no harness"
-	case from == "plots" && (under(to, "harness") || to == "experiments"):
-		return "plots only takes tables and samples"
+	case under(from, "experiments") && to == "experiments":
+		return "the front door is for callers alone"
+	case under(from, "experiments") && !joins && (under(to, "harness") && !anyoneMayUse || to == "plots"):
+		return "the mathematics knows no harness and no figures"
+	case under(from, "experiments/internal/measure") && (under(to, "experiments/internal/ladder") || to == "plots"):
+		return "data flows from trials to thresholds"
+	case under(from, "experiments/internal/ladder") && (under(to, "experiments/internal/chart") || to == "plots"):
+		return "data flows from thresholds to figures"
+	case from == "plots" && (under(to, "harness") && !anyoneMayUse || to == "experiments"):
+		return "plots only takes plain data"
 	case from != "plots" && under(to, "gonum.org/v1/plot"):
 		return "only plots draws"
 	case to == "math/rand" || to == "C":

@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"github.com/geosweep/geosweep/experiments"
@@ -51,6 +52,15 @@ func warnOfDamage(c *cobra.Command, r *experiments.Report) {
 		lines = append(lines, fmt.Sprint("geosweep: warning: ", damage))
 	}
 	printLines(c.ErrOrStderr(), lines)
+}
+
+// printReplaced says how to get back the rows that a command took out of a folder's tables.
+func printReplaced(c *cobra.Command, command, config, dir string) {
+	if config != "" {
+		fmt.Fprintf(c.OutOrStdout(),
+			"this replaces the tables of an earlier config in %s; its trials are still in the journal, "+
+				"and this brings them back: %s\n", dir, shellquote.Join("geosweep", command, config, "--out", dir))
+	}
 }
 
 // printReport gives the thresholds, if they are few, then how far the sweep is and what was written.

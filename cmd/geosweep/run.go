@@ -42,6 +42,7 @@ func runCommand() *cobra.Command {
 			if !options.NoReport {
 				printReport(c, report)
 			}
+			printReplaced(c, "run", report.Replaced, report.Dir)
 			if p.Left > 0 {
 				fmt.Fprintln(c.OutOrStdout(), "stopped early: run the same command again to go on")
 			}

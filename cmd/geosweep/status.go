@@ -33,6 +33,9 @@ func printStatus(c *cobra.Command, dir string) error {
 		return err
 	}
 	fmt.Fprintf(w, "\n%s\n", trialsLine(r.Work))
+	if r.HasSweep() && len(r.SearchWork) > 0 {
+		fmt.Fprintf(w, "bounds: %s\n", trialsLine(r.SearchWork))
+	}
 	seconds := 0.0
 	for _, work := range r.Work {
 		if work.Left > 0 {

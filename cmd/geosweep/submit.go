@@ -69,9 +69,11 @@ func submit(c *cobra.Command, sweep *experiments.Sweep, jobs slurm.Sweep) error 
 	if strings.HasPrefix(jobs.Program, filepath.Join(os.TempDir(), "go-build")) {
 		return harness.BadInput("`go run` deletes the program before the jobs start: install it with `go install ./cmd/geosweep`")
 	}
-	if err := sweep.Save(jobs.Dir); err != nil {
+	replaced, err := sweep.SaveOver(jobs.Dir)
+	if err != nil {
 		return err
 	}
+	printReplaced(c, "run", replaced, jobs.Dir)
 	array, report, err := jobs.Submit(c.Context())
 	if err != nil {
 		return err

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/geosweep/geosweep/experiments/detect/ising"
+	"github.com/geosweep/geosweep/experiments/detect/internal/ising"
 	"github.com/geosweep/geosweep/experiments/model"
 )
 

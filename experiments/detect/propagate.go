@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/geosweep/geosweep/experiments/connect"
-	"github.com/geosweep/geosweep/experiments/detect/ising"
+	"github.com/geosweep/geosweep/experiments/detect/internal/ising"
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/space"
 )

@@ -1,0 +1,74 @@
+package folder
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/geosweep/geosweep/harness"
+)
+
+// Merge copies the journals of other folders into dir. Where dir has no sweep or no bounds, it takes those of the
+// first folder that has them.
+func Merge(dir string, others []string) error {
+	if err := Check(dir); err != nil {
+		return err
+	}
+	plans, err := Load(dir)
+	if err != nil && !errors.Is(err, ErrEmpty) {
+		return err
+	}
+	var sweepFrom, boundsFrom string
+	for _, other := range others {
+		theirs, err := Load(other)
+		if err != nil {
+			return err
+		}
+		if plans.Sweep.Config == nil && theirs.Sweep.Config != nil {
+			plans.Sweep, sweepFrom = theirs.Sweep, other
+		}
+		if plans.Bounds.Config == nil && theirs.Bounds.Config != nil {
+			plans.Bounds, boundsFrom = theirs.Bounds, other
+		}
+		plans.Bounds.Plan.Merge(theirs.Bounds.Plan)
+	}
+	// Nothing is copied unless the folders agree, on the searches' trials as on the sweep's.
+	if _, err := plans.Findings(harness.KeepCounts, append([]string{dir}, others...)...); err != nil {
+		return err
+	}
+	if err := harness.Merge(plans.Sweep.Plan, dir, others); err != nil {
+		return err
+	}
+	if err := copyConfig(configFile, sweepFrom, dir); err != nil {
+		return err
+	}
+	if err := copyConfig(boundsConfigFile, boundsFrom, dir); err != nil {
+		return err
+	}
+	if sweepFrom != "" {
+		if err := plans.Sweep.Plan.Save(filepath.Join(dir, planFile)); err != nil {
+			return err
+		}
+	}
+	if plans.Bounds.Config == nil {
+		return nil
+	}
+	return plans.Bounds.Plan.Save(dir)
+}
+
+// copyConfig does nothing if there is no folder to copy from, or it lacks the config.
+func copyConfig(name, from, to string) error {
+	if from == "" {
+		return nil
+	}
+	text, err := os.ReadFile(filepath.Join(from, name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	_, err = saveConfig(to, name, text, false)
+	return err
+}

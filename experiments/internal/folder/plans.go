@@ -1,0 +1,130 @@
+// Package folder reads and writes what an output folder stores beside its journal: the plan of its sweep, the plan of
+// its bounds command, and their configs.
+package folder
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/search"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
+	"github.com/geosweep/geosweep/harness"
+)
+
+const (
+	planFile         = "plan.json"
+	configFile       = "resolved.toml"
+	boundsConfigFile = "bounds-resolved.toml"
+)
+
+// ErrEmpty is in the error for a folder without any plan.
+var ErrEmpty = errors.New("holds no sweep: give the output folder of a run")
+
+// Sweep is a config with its points, and the trials that it asks for.
+type Sweep struct {
+	ladder.Request
+	Plan *harness.Plan
+}
+
+// Bounds is the config that the bounds command was given, with its points and the trials that it has chosen.
+type Bounds struct {
+	ladder.Request
+	Plan *search.Plan
+}
+
+// Plans is all that has been asked of a folder. A part that it lacks has a nil Config and an empty Plan.
+type Plans struct {
+	Sweep  Sweep
+	Bounds Bounds
+}
+
+// Load reads a folder's plans. They name each cell's trials, so they open whatever has become of the experiments since.
+func Load(dir string) (Plans, error) {
+	p, err := LoadTrials(dir)
+	if err != nil {
+		return p, err
+	}
+	return p, p.Sweep.buildPoints()
+}
+
+// LoadTrials is [Load] for a caller that wants only the trials. It may leave out the sweep's points, which are costly.
+func LoadTrials(dir string) (p Plans, err error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return p, harness.BadInput("%s is a file: give the output folder of a run", dir)
+	}
+	p.Sweep.Plan, p.Sweep.Config, err = loadPlan(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		p.Sweep.Plan = &harness.Plan{}
+	} else if err != nil {
+		return p, err
+	}
+	if p.Bounds, err = LoadBounds(dir); err != nil {
+		return p, err
+	}
+	if p.Bounds.Config != nil {
+		return p, p.Sweep.buildPoints()
+	}
+	if p.Sweep.Config == nil {
+		return p, harness.BadInput("%s %w", dir, ErrEmpty)
+	}
+	return p, nil
+}
+
+func (s *Sweep) buildPoints() (err error) {
+	if s.Config != nil && s.Points == nil {
+		s.Request, err = withPoints(s.Config)
+	}
+	return err
+}
+
+func loadPlan(dir string) (*harness.Plan, *spec.Config, error) {
+	path := filepath.Join(dir, planFile)
+	plan, err := harness.LoadPlan(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	config := &spec.Config{File: path}
+	if err := json.Unmarshal(plan.Config, config); err != nil {
+		return nil, nil, harness.BadInput("%s: its config is damaged: %w", path, err)
+	}
+	return plan, config, nil
+}
+
+// LoadBounds reads what the bounds command has done in the folder, if anything.
+func LoadBounds(dir string) (Bounds, error) {
+	plan, err := search.LoadPlan(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Bounds{Plan: &search.Plan{}}, nil
+	}
+	if err != nil {
+		return Bounds{}, err
+	}
+	request, err := withPoints(plan.Config)
+	if err != nil {
+		return Bounds{}, err
+	}
+	ladder.Migrate(plan, request)
+	return Bounds{request, plan}, nil
+}
+
+func withPoints(config *spec.Config) (ladder.Request, error) {
+	points, err := point.All(config, nil, point.Shapes{})
+	return ladder.Request{Config: config, Points: points}, err
+}
+
+// Models returns the models of both plans.
+func (p Plans) Models() []ladder.Model { return ladder.Models(p.Sweep.Request, p.Bounds.Request) }
+
+// Findings reads the trials that searches have chosen for any of the models.
+func (p Plans) Findings(keep harness.Keep, dirs ...string) (*search.Findings, error) {
+	var searches []search.Search
+	if len(p.Bounds.Plan.Records) > 0 {
+		searches = ladder.Searches(p.Models(), p.Bounds.Config.Precision)
+	}
+	return p.Bounds.Plan.Read(searches, keep, dirs...)
+}

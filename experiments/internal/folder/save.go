@@ -1,0 +1,113 @@
+package folder
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/internal/output"
+	"github.com/geosweep/geosweep/experiments/internal/search"
+	"github.com/geosweep/geosweep/harness"
+)
+
+// The tables of a sweep. Those of thresholds are in [ladder.Tables].
+const (
+	SummaryFile  = "summary.csv"
+	FailuresFile = "failures.csv"
+)
+
+// Check refuses a folder in which a report would meet a file of the user's own, so that no work is done in vain.
+func Check(dir string) error {
+	out, err := output.Open(dir)
+	if err != nil {
+		return err
+	}
+	names := []string{SummaryFile, FailuresFile}
+	for _, table := range ladder.Tables {
+		names = append(names, table.File)
+	}
+	if err := out.Check(names...); err != nil {
+		return err
+	}
+	if err := out.CheckPlan(planFile, configFile); err != nil {
+		return err
+	}
+	return out.CheckPlan(search.PlanFile, boundsConfigFile)
+}
+
+// Save makes this the folder's sweep. If that takes an earlier sweep's rows out of the tables, it keeps that sweep's
+// config, and returns its path.
+func (s Sweep) Save(dir string) (replaced string, err error) {
+	plan := *s.Plan
+	if plan.Config, err = json.Marshal(s.Config); err != nil {
+		return "", err
+	}
+	if err := Check(dir); err != nil {
+		return "", err
+	}
+	earlier, _, unreadable := loadPlan(dir)
+	losesRows := unreadable == nil && !hasAll(identities(s.Plan), identities(earlier))
+	if replaced, err = saveConfig(dir, configFile, s.Config.TOML, losesRows); err != nil {
+		return "", err
+	}
+	return replaced, plan.Save(filepath.Join(dir, planFile))
+}
+
+// Ask makes a request the folder's last of the bounds command, and saves it. The records of earlier ones stay. The
+// result is as that of [Sweep.Save].
+func (b *Bounds) Ask(dir string, request ladder.Request) (replaced string, err error) {
+	losesRows := !hasAll(signatures(request), signatures(b.Request))
+	if replaced, err = saveConfig(dir, boundsConfigFile, request.Config.TOML, losesRows); err != nil {
+		return "", err
+	}
+	b.Request, b.Plan.Config = request, request.Config
+	return replaced, b.Plan.Save(dir)
+}
+
+func identities(plan *harness.Plan) []string {
+	var all []string
+	for _, cell := range plan.Cells {
+		all = append(all, cell.Identity)
+	}
+	return all
+}
+
+func signatures(r ladder.Request) []string {
+	var all []string
+	for _, p := range r.Points {
+		all = append(all, p.Signature())
+	}
+	return all
+}
+
+func hasAll(have, want []string) bool {
+	slices.Sort(have)
+	return !slices.ContainsFunc(want, func(item string) bool {
+		_, found := slices.BinarySearch(have, item)
+		return !found
+	})
+}
+
+// saveConfig replaces one of the folder's configs. If asked to keep the earlier one, it returns the path of the copy.
+func saveConfig(dir, name string, text []byte, keepEarlier bool) (kept string, err error) {
+	err = harness.Exclusively(dir, func() error {
+		out, err := output.Open(dir)
+		if err != nil {
+			return err
+		}
+		files := []output.File{{Name: name, Data: text}}
+		earlier, missing := os.ReadFile(filepath.Join(dir, name))
+		if keepEarlier && missing == nil && !bytes.Equal(earlier, text) {
+			copyName := fmt.Sprintf("earlier/%.4x-%s", sha256.Sum256(earlier), name)
+			files = append([]output.File{{Name: copyName, Data: earlier}}, files...)
+			kept = filepath.Join(dir, copyName)
+		}
+		return out.Write(output.Configs, files...)
+	})
+	return kept, err
+}

@@ -1,0 +1,115 @@
+// Package forecast estimates the time and memory of a sweep before it runs.
+package forecast
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/harness"
+)
+
+const (
+	pilotsEach = 8 // for each kind of unit
+	// What any run costs beside its trials: the program, its fonts and its figures.
+	programBytes   = 35e6
+	programSeconds = 0.03
+	// trialSize is what any trial costs, counted in nodes.
+	trialSize = 20
+)
+
+// Forecast is what running a sweep into a folder would take on this machine. With a precision it is an upper limit.
+type Forecast struct {
+	Work    []harness.Work
+	Workers int
+	Seconds float64
+	Bytes   float64
+	// AtLeast says that some pilot trial was cut off, so that Seconds is too low.
+	AtLeast bool
+	// Refusal is why this machine could not run the sweep, if it could not.
+	Refusal error
+}
+
+// Origin is where a cell of a plan comes from: it is this one of its measure's cells at this point.
+type Origin struct {
+	Point *point.Point
+	Unit  int
+}
+
+// load is work that has no time in the journal.
+type load struct {
+	harness.Work
+	Origin
+	inTurn float64 // its trials over the number that run at once
+}
+
+// New forecasts the work that is left. Times come from the journal or else from a few pilot trials in smaller
+// windows, since cost is linear in the volume.
+func New(ctx context.Context, work []harness.Work, origins map[*harness.Cell]Origin, workers int) (Forecast, error) {
+	processors := runtime.GOMAXPROCS(0)
+	f := Forecast{Work: work, Workers: cmp.Or(workers, processors), Seconds: programSeconds, Bytes: programBytes}
+	budget := harness.MemoryBudget()
+	busy := float64(min(f.Workers, harness.Total(work).Left))
+	untimed := map[string][]load{}
+	for _, w := range work {
+		if w.Left == 0 {
+			continue
+		}
+		f.Refusal = cmp.Or(f.Refusal, w.Cell.Fits(budget))
+		together := max(1, min(busy, math.Floor(budget/w.Cell.Bytes)))
+		f.Bytes = max(f.Bytes, programBytes+together*w.Cell.Bytes)
+		inTurn := float64(w.Left) / min(together, float64(processors))
+		if math.IsNaN(w.Seconds) {
+			kind := w.Cell.Metrics[0].Name
+			untimed[kind] = append(untimed[kind], load{w, origins[w.Cell], inTurn})
+		} else {
+			f.Seconds += inTurn * w.Seconds
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(untimed)) {
+		if err := f.addLoads(ctx, untimed[kind]); err != nil {
+			return f, err
+		}
+	}
+	return f, nil
+}
+
+// size is a first guess at the cost of a trial: its nodes and edges, and a little for any trial.
+func (l load) size() float64 {
+	m, lambda := l.Point.Model, slices.Max(l.Lambdas)
+	return trialSize + lambda*l.Point.N + m.MeanPairs(m.Functions.Mean(), lambda)
+}
+
+// addLoads times pilots at even steps through the loads' total size. Each stands for one step, so the few pilots go
+// where the time is likely to be, however many loads there are.
+func (f *Forecast) addLoads(ctx context.Context, loads []load) error {
+	sizes := make([]float64, len(loads))
+	total := 0.0
+	for i, l := range loads {
+		sizes[i] = l.size()
+		total += l.inTurn * sizes[i]
+	}
+	step := total / pilotsEach
+	passed := 0.0
+	for i, l := range loads {
+		before := math.Round(passed / step)
+		passed += l.inTurn * sizes[i]
+		steps := math.Round(passed/step) - before
+		if steps == 0 {
+			continue
+		}
+		seconds, cutOff, err := l.pilot(ctx, time.Duration(steps)*pilotEnough)
+		if err != nil {
+			return fmt.Errorf("a pilot trial of %s, %s: %w", l.Cell.Measure, l.Cell.Point, err)
+		}
+		f.Seconds += steps * step * seconds / sizes[i]
+		f.AtLeast = f.AtLeast || cutOff
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package forecast
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"time"
+
+	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/harness"
+)
+
+const (
+	pilotNodes   = 500                   // in a pilot's first window
+	pilotEnough  = 60 * time.Millisecond // of a trial, for each of the pilotsEach steps that it stands for
+	pilotTimeout = 5 * time.Second
+)
+
+// pilot returns the seconds of one trial of the load. Its window grows until a trial takes long enough, since small
+// samples fit the processor's caches and flatter it.
+func (l load) pilot(ctx context.Context, enough time.Duration) (seconds float64, cutOff bool, err error) {
+	full := *l.Point
+	full.Lambdas = l.Lambdas
+	m, _ := measure.Find(l.Cell.Measure)
+	for n := pilotNodes / full.MaxLambda(); ; n *= 4 {
+		p, fits := shrunk(full, n)
+		cells, err := m.Cells(p)
+		usable := fits && err == nil && l.Unit < len(cells)
+		if p.N < full.N && !usable {
+			continue
+		}
+		if err != nil {
+			return 0, false, err
+		}
+		cell := cells[l.Unit]
+		if cell.Fits(harness.MemoryBudget()) != nil {
+			return seconds, true, nil
+		}
+		setUp, took, err := timeTrials(ctx, cell)
+		rounds := 1 + math.Log2(float64(l.Left)) // about; each sets the cell up again
+		seconds = took.Seconds()*full.N/p.N + setUp.Seconds()*rounds/float64(l.Left)
+		if took >= pilotTimeout {
+			return seconds, true, context.Cause(ctx)
+		}
+		if err != nil || p.N == full.N || took >= enough {
+			return seconds, false, cmp.Or(context.Cause(ctx), err)
+		}
+	}
+}
+
+// shrunk returns the point in a window of volume at most n, with the same degrees, and whether that is a model.
+func shrunk(p point.Point, n float64) (small point.Point, fits bool) {
+	if n >= p.N/2 {
+		return p, true
+	}
+	small = p.WithVolume(n)
+	for _, f := range []*connect.Func{&small.Model.Functions.In, &small.Model.Functions.Out} {
+		constant, isConstant := (*f).(connect.Constant)
+		if !isConstant {
+			continue
+		}
+		constant.P *= p.N / n
+		if constant.P > 1 {
+			return small, false
+		}
+		*f = constant
+	}
+	// The window must be four times as wide as the bulk of the functions, or it would cut the degrees.
+	const bulk = 0.8
+	reach := p.Model.Functions.Mean().Radius(p.D, p.N, bulk)
+	_, fillsWindow := p.Model.Functions.In.(connect.Constant)
+	roomy := fillsWindow || small.Model.Window.Side >= 4*reach
+	return small, roomy && small.Model.Validate() == nil
+}
+
+// timeTrials returns the time to set a cell up, and the mean time of its trials. That leaves out the first, which
+// also fills the buffers, if there is time for more.
+func timeTrials(ctx context.Context, cell harness.Cell) (setUp, each time.Duration, err error) {
+	start := time.Now()
+	trial, err := cell.Experiment()
+	if err != nil {
+		return 0, 0, err
+	}
+	setUp = time.Since(start)
+
+	ctx, cancel := context.WithTimeout(ctx, pilotTimeout)
+	defer cancel()
+	values := make([]float64, len(cell.Lambdas)*len(cell.Metrics))
+	start = time.Now()
+	err = trial(ctx, 0, cell.Lambdas, values)
+	if first := time.Since(start); err != nil || first >= pilotEnough {
+		return setUp, first, err
+	}
+
+	start = time.Now()
+	for count := 1; ; count++ {
+		err := trial(ctx, count, cell.Lambdas, values)
+		if took := time.Since(start); err != nil || took >= pilotEnough/10 {
+			return setUp, took / time.Duration(count), err
+		}
+	}
+}

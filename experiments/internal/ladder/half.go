@@ -1,0 +1,100 @@
+package ladder
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/search"
+	"github.com/geosweep/geosweep/experiments/threshold"
+)
+
+// halfRung is where each estimator's mean overlap reaches ½ in each window. That can happen below the lower bounds,
+// even on a line.
+var halfRung = Rung{searches: halfSearches, estimate: estimateHalves}
+
+func halfName(estimator string) string { return "half_" + estimator }
+
+func halfKey(estimator string, p point.Point) string {
+	return fmt.Sprintf("%s n=%v %s", overlapKey(halfName(estimator), p), p.N, p.Boundary)
+}
+
+// halfWindows returns the sweep's windows, then those of the bounds command. Where that has no n, it gets a small one.
+func halfWindows(m Model, estimator string) (swept, sought []point.Point) {
+	if slices.Contains(m.swept, estimator) {
+		swept = m.Points
+	}
+	if !slices.Contains(m.sought, estimator) {
+		return swept, nil
+	}
+	for _, p := range m.Sought {
+		if p.N == 0 && !m.uninformative() {
+			p = p.WithVolume(threshold.HalfVolume(m.Functions(), p.D))
+		}
+		samePlace := func(q point.Point) bool { return q.Place().Compare(p.Place()) == 0 }
+		if !slices.ContainsFunc(swept, samePlace) {
+			sought = append(sought, p)
+		}
+	}
+	return swept, sought
+}
+
+func halfSearches(m Model, _ float64) []search.Search {
+	if m.Estimators == nil || m.uninformative() {
+		return nil
+	}
+	var searches []search.Search
+	for _, e := range m.Estimators {
+		for _, p := range slices.Concat(halfWindows(m, e.Name)) {
+			trials := overlapBatches(halfName(e.Name), p, e)
+			searches = append(searches, search.Search{
+				Name:    halfName(e.Name),
+				Place:   p.Place(),
+				Key:     halfKey(e.Name, p),
+				Version: overlapVersion(p, e),
+				Run: func(ctx context.Context, r *search.Runner) error {
+					_, err := threshold.SearchHalf(m.Functions(), p.D, p.N, trials.runner(ctx, r))
+					return err
+				},
+			})
+		}
+	}
+	return searches
+}
+
+func estimateHalves(l Ladder, e *Evidence) []Threshold {
+	var all []Threshold
+	for _, estimator := range l.Estimators {
+		swept, sought := halfWindows(l.Model, estimator.Name)
+		for i, p := range slices.Concat(swept, sought) {
+			all = append(all, estimateHalf(l.Model, p, estimator.Name, i < len(swept), e))
+		}
+	}
+	return all
+}
+
+func estimateHalf(m Model, p point.Point, estimator string, swept bool, e *Evidence) Threshold {
+	t := Threshold{
+		Point:     p.Place(),
+		Name:      halfName(estimator),
+		Kind:      Measured,
+		Label:     "overlap ½ (" + estimator + ")",
+		Source:    "where the mean overlap reaches ½ in one finite window: measured by us, not a proof",
+		Estimator: estimator,
+		Estimate:  notSought,
+	}
+	if m.uninformative() {
+		t.Estimate = neverDetected
+		return t
+	}
+	if swept {
+		t.Estimate = threshold.Half(e.sweptOverlap(p, estimator))
+	}
+	return e.best(m, t, swept, halfKey(estimator, p), func(f search.Finding) Threshold {
+		curves, unfinished := soughtOverlaps(f, estimator)
+		found := threshold.Half(curves[0])
+		found.Note = joinNotes(found.Note, unfinished)
+		return Threshold{Estimate: found}
+	})
+}

@@ -1,0 +1,94 @@
+// Package ladder derives each model's thresholds from a folder's stored trials. A threshold is a [Rung]: a file here,
+// and a line in the table below. Nothing in a rung's estimate simulates.
+package ladder
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/search"
+	"github.com/geosweep/geosweep/experiments/threshold"
+)
+
+// rungs lists the thresholds in the order of their rows. Each may build on those before it.
+var rungs = []Rung{
+	lambda0Rung,
+	lambda1.rung(),
+	lambda1SDPI.rung(),
+	lambda2Rung,
+	onsetRung,
+	halfRung,
+}
+
+// Rung is a kind of threshold.
+type Rung struct {
+	// searches, if set, returns the work that the bounds command does for a model.
+	searches func(m Model, precision float64) []search.Search
+	// estimate returns the rung's rows for a ladder that has those of the earlier rungs.
+	estimate func(l Ladder, e *Evidence) []Threshold
+}
+
+// Evidence is the stored trials from which thresholds are derived.
+type Evidence struct {
+	Sweep    measure.Stored
+	Searches *search.Findings
+
+	lambda2 map[string]threshold.Estimate // by signature
+}
+
+// Ladder is the thresholds of one model.
+type Ladder struct {
+	Model
+	Thresholds []Threshold
+}
+
+// Searches returns the work of the bounds command, rung by rung.
+func Searches(models []Model, precision float64) []search.Search {
+	var all []search.Search
+	for _, rung := range rungs {
+		if rung.searches == nil {
+			continue
+		}
+		for _, m := range models {
+			all = append(all, rung.searches(m, precision)...)
+		}
+	}
+	return all
+}
+
+// Derive returns each model's ladder.
+func Derive(models []Model, e *Evidence) []Ladder {
+	ladders := make([]Ladder, len(models))
+	for i, m := range models {
+		l := Ladder{Model: m}
+		for _, rung := range rungs {
+			l.Thresholds = append(l.Thresholds, rung.estimate(l, e)...)
+		}
+		// The bounds come first, and then each estimator's rows together.
+		names := point.EstimatorNames(m.Estimators)
+		slices.SortStableFunc(l.Thresholds, func(a, b Threshold) int {
+			return cmp.Compare(slices.Index(names, a.Estimator), slices.Index(names, b.Estimator))
+		})
+		ladders[i] = l
+	}
+	return ladders
+}
+
+// Find returns the first threshold of a name.
+func (l Ladder) Find(name string) (t Threshold, found bool) {
+	for _, t := range l.Thresholds {
+		if t.Name == name {
+			return t, true
+		}
+	}
+	return Threshold{}, false
+}
+
+// At returns the thresholds that hold at one of the model's points.
+func (l Ladder) At(p point.Point) []Threshold {
+	return slices.DeleteFunc(slices.Clone(l.Thresholds), func(t Threshold) bool {
+		return t.InOneWindow() && p.N != 0 && t.Point.Compare(p.Place()) != 0
+	})
+}

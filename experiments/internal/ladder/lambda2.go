@@ -1,0 +1,66 @@
+package ladder
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/geosweep/geosweep/experiments/theory"
+	"github.com/geosweep/geosweep/experiments/threshold"
+)
+
+// lambda2Rung is the upper bound that is proved outright.
+var lambda2Rung = Rung{estimate: estimateLambda2}
+
+// mostUpperBounds keeps the report of a huge sweep prompt: λ2 takes up to 0.2 s for each model.
+const mostUpperBounds = 64
+
+func estimateLambda2(l Ladder, e *Evidence) []Threshold {
+	t := Threshold{Point: l.Place, Name: "lambda2", Kind: Upper, Label: "λ₂"}
+	t.Source = "our upper bound, proved and computed"
+	switch {
+	case l.hopeless():
+		t.Estimate = threshold.Exact(math.Inf(1), "")
+		t.Source = "infinite, as a lower bound is"
+	case l.First().LocationNoise > 0:
+		t.Estimate = threshold.Undecided("the upper bound needs exact locations")
+	case l.Functions().Certain():
+		lower, _ := l.Find(lambda1.name)
+		t.Estimate = lower.Estimate
+		t.Source = "the paper's exact case, as for nested hard disks: propagation reaches λ₁, so λ₂ = λ₁"
+	case l.Place.D == 1:
+		t.Estimate = threshold.Undecided("the upper bound needs d ≥ 2")
+	case l.Functions().Info().TailExponent() == 0:
+		t.Estimate = threshold.Undecided("the upper bound needs functions that fall with distance")
+	default:
+		t.Estimate = e.cachedLambda2(l.Model)
+	}
+	return []Threshold{t}
+}
+
+// cachedLambda2 computes λ2 once for each model and, in a sweep, for a limited number of them.
+func (e *Evidence) cachedLambda2(m Model) threshold.Estimate {
+	signature := m.First().Signature()
+	if known, ok := e.lambda2[signature]; ok {
+		return known
+	}
+	if m.Sought == nil && len(e.lambda2) >= mostUpperBounds {
+		return threshold.Undecided(
+			fmt.Sprintf("a run computes it for %d models at most: use the bounds command", mostUpperBounds))
+	}
+	if e.lambda2 == nil {
+		e.lambda2 = map[string]threshold.Estimate{}
+	}
+	e.lambda2[signature] = computeLambda2(m)
+	return e.lambda2[signature]
+}
+
+func computeLambda2(m Model) threshold.Estimate {
+	b, _ := theory.Lambda2(context.Background(), m.Functions(), m.Place.D) // fails only when cancelled
+	if math.IsInf(b.Lambda, 1) {
+		return threshold.Undecided("no cell size gives a finite bound: f_in and f_out differ on too thin a ring")
+	}
+	note := fmt.Sprintf("cell side %.3g and anchor radius %.3g; ", b.Side, b.Anchor) +
+		"the value errs high, and the interval is the integration's error"
+	return threshold.Estimate{Value: b.Lambda, Low: b.Floor, High: b.Lambda, Note: note}
+}

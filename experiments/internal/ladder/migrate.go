@@ -1,0 +1,47 @@
+package ladder
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/geosweep/geosweep/experiments/internal/search"
+	"github.com/geosweep/geosweep/harness"
+)
+
+// Migrate gives records to a plan of geosweep 0.1.0, whose cells name only their threshold and their point.
+func Migrate(plan *search.Plan, bounds Request) {
+	if len(plan.Unkeyed) == 0 {
+		return
+	}
+	recorded := map[string]bool{}
+	for _, m := range Models(Request{}, bounds) {
+		for _, s := range Searches([]Model{m}, plan.Config.Precision) {
+			cells := slices.DeleteFunc(slices.Clone(plan.Unkeyed), func(c harness.Cell) bool { return !chosenBy(s, m, c) })
+			if len(cells) == 0 || recorded[s.Key] {
+				continue
+			}
+			recorded[s.Key] = true
+			record := search.Record{Key: s.Key, Precision: s.Precision, Cells: cells}
+			if len(cells[0].Lambdas) == 0 {
+				record.Version = fmt.Sprintf("sampler=1 transition=1 seed=%d", plan.Config.Seed)
+			}
+			plan.Records = append(plan.Records, record)
+		}
+	}
+	plan.Unkeyed = nil
+}
+
+func chosenBy(s search.Search, m Model, cell harness.Cell) bool {
+	if cell.Measure != s.Name {
+		return false
+	}
+	if len(cell.Lambdas) == 0 { // a transition, which models with equal functions shared
+		return strings.HasSuffix(cell.Identity, m.First().Signature())
+	}
+	place := cell.Point
+	if s.Place.Boundary == "" { // the search chose its own windows
+		place.N, place.Boundary = 0, ""
+	}
+	return place.Compare(s.Place) == 0
+}

@@ -1,0 +1,102 @@
+package ladder
+
+import (
+	"math"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
+)
+
+// Model is a family of points, with what a folder's sweep and its bounds command ask of it.
+type Model struct {
+	point.Family
+	// Measures are those that the sweep takes at the family's points. They are nil if the sweep lacks the model.
+	Measures []string
+	// Sought is the points that the bounds command was given, or nil.
+	Sought []point.Point
+	// Estimators are those whose thresholds are wanted: first the swept ones, then the sought ones.
+	Estimators []detect.Estimator
+
+	swept, sought []string // the names of those estimators
+}
+
+// Request is a config with its points. The zero value asks for nothing.
+type Request struct {
+	Config *spec.Config
+	Points []point.Point
+}
+
+// otherModel is added to the name of a model of the bounds command where the sweep has another of that name.
+const otherModel = " (bounds)"
+
+// Models returns the models of a sweep and of the bounds command, in the order of their places. One that both have
+// is listed once.
+func Models(sweep, bounds Request) []Model {
+	var models []Model
+	byPlace := map[string]int{}
+	for _, f := range point.Families(sweep.Points) {
+		m := Model{Family: f, Measures: sweep.Config.Measures}
+		if m.takes(measure.Overlap.Name) {
+			m.Estimators = slices.Clip(f.First().Estimators)
+			m.swept = sweep.Config.Estimators
+		}
+		byPlace[f.Place.String()] = len(models)
+		models = append(models, m)
+	}
+	for _, f := range point.Families(bounds.Points) {
+		i, swept := byPlace[f.Place.String()]
+		if swept && sameModel(models[i].First(), f.First(), bounds.Config.ExplicitEstimators) {
+			models[i].seek(f, bounds.Config)
+			continue
+		}
+		if swept {
+			f = renamed(f, f.Place.Connection+otherModel)
+		}
+		m := Model{Family: f}
+		m.seek(f, bounds.Config)
+		models = append(models, m)
+	}
+	slices.SortStableFunc(models, func(a, b Model) int { return a.Place.Compare(b.Place) })
+	return models
+}
+
+func sameModel(p, q point.Point, withEstimators bool) bool {
+	return p.Signature() == q.Signature() && (!withEstimators || p.Effort == q.Effort)
+}
+
+func renamed(f point.Family, connection string) point.Family {
+	f.Place.Connection = connection
+	f.Points = slices.Clone(f.Points)
+	for i := range f.Points {
+		f.Points[i].Connection = connection
+	}
+	return f
+}
+
+// seek adds what the bounds command asks. It seeks the estimators' thresholds only if its config names them.
+func (m *Model) seek(f point.Family, c *spec.Config) {
+	m.Sought = f.Points
+	if !c.ExplicitEstimators {
+		return
+	}
+	m.sought = c.Estimators
+	for _, e := range f.First().Estimators {
+		if !slices.Contains(m.swept, e.Name) {
+			m.Estimators = append(m.Estimators, e)
+		}
+	}
+}
+
+func (m Model) takes(measure string) bool { return slices.Contains(m.Measures, measure) }
+
+// uninformative reports whether f_in = f_out.
+func (m Model) uninformative() bool { return m.Functions().Info().IsZero() }
+
+// hopeless reports whether theory rules out detection at every intensity.
+func (m Model) hopeless() bool {
+	answer, _ := lambda1SDPI.problem(m).Settled(m.First().N)
+	return math.IsInf(answer.Value, 1)
+}

@@ -1,0 +1,68 @@
+package ladder
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/search"
+	"github.com/geosweep/geosweep/experiments/threshold"
+	"github.com/geosweep/geosweep/harness"
+)
+
+// This file holds what the thresholds of an estimator's overlap share.
+
+// neverDetected is the threshold of every estimator where a lower bound is infinite.
+var neverDetected = threshold.Exact(math.Inf(1), "detection is impossible at every λ, since lambda1 is infinite")
+
+// notSought stands until the sweep or a search gives an estimate.
+var notSought = threshold.Undecided("not bracketed: no trials were run")
+
+// overlapKey spells out what a threshold of an estimator depends on, apart from any window.
+func overlapKey(name string, p point.Point) string {
+	return name + " " + p.Signature() + p.SettingsIdentity(point.Ignored{})
+}
+
+func overlapVersion(p point.Point, e detect.Estimator) string {
+	return fmt.Sprintf("sampler=%d %s=%d seed=%d", point.SamplerRevision, e.Name, e.Revision, p.Seed)
+}
+
+// overlapBatches runs an estimator on the model of a point, with its boundary.
+func overlapBatches(name string, p point.Point, e detect.Estimator) batches {
+	cell := func(batch threshold.Batch) (harness.Cell, error) {
+		p := p.WithVolume(batch.Volume)
+		p.Lambdas = []float64{batch.Lambda}
+		p.Estimators = []detect.Estimator{e}
+		cells, err := measure.Overlap.Cells(p)
+		if err != nil {
+			return harness.Cell{}, err
+		}
+		return cells[0], nil
+	}
+	return batches{name: name, metric: measure.OverlapMetric(e.Name), cell: cell}
+}
+
+func (e *Evidence) sweptOverlap(p point.Point, estimator string) threshold.Curve {
+	return sweptCurve(p, e.Sweep.Values(p, measure.OverlapMetric(estimator)))
+}
+
+// soughtOverlaps returns a search's curve for each volume, at least one, and a note if it did not finish them.
+func soughtOverlaps(f search.Finding, estimator string) (curves []threshold.Curve, note string) {
+	all, values := storedBatches(f, measure.OverlapMetric(estimator))
+	curves = []threshold.Curve{{}}
+	for i, batch := range all {
+		if i > 0 && batch.Volume != all[i-1].Volume {
+			curves = append(curves, threshold.Curve{})
+		}
+		last := &curves[len(curves)-1]
+		last.Volume = batch.Volume
+		last.Lambdas = append(last.Lambdas, batch.Lambda)
+		last.Values = append(last.Values, values[i])
+		if len(values[i]) < batch.Trials {
+			note = "the time ran out: run again to go on"
+		}
+	}
+	return curves, note
+}

@@ -1,0 +1,53 @@
+package ladder
+
+import (
+	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/summary"
+)
+
+// Tables lists the CSV files that are made of thresholds.
+var Tables = []Table{
+	thresholdsTable,
+}
+
+// Table is a CSV file whose rows start with the columns of a threshold's point.
+type Table struct {
+	File    string
+	columns []string
+	rows    func(Threshold) [][]string
+}
+
+var thresholdsTable = Table{
+	File:    "thresholds.csv",
+	columns: []string{"name", "kind", "value", "ci_low", "ci_high", "note"},
+	rows: func(t Threshold) [][]string {
+		value, low, high := summary.Number(t.Value), summary.Number(t.Low), summary.Number(t.High)
+		return [][]string{{summary.Text(t.Name), t.Kind, value, low, high, t.Explanation()}}
+	},
+}
+
+// CSV returns the header and the rows, or nil if there are no rows.
+func (table Table) CSV(ladders []Ladder) [][]string {
+	keys := Keys(ladders)
+	var rows [][]string
+	for _, l := range ladders {
+		for _, t := range l.Thresholds {
+			for _, row := range table.rows(t) {
+				rows = append(rows, keys.Row(t.Point, row...))
+			}
+		}
+	}
+	if rows == nil {
+		return nil
+	}
+	return append([][]string{keys.Header(table.columns...)}, rows...)
+}
+
+// Keys returns the leading columns of a table with rows for any of the ladders.
+func Keys(ladders []Ladder) summary.Keys {
+	places := make([]harness.Point, len(ladders))
+	for i, l := range ladders {
+		places[i] = l.Place
+	}
+	return summary.NewKeys(places)
+}

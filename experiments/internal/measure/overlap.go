@@ -1,0 +1,89 @@
+package measure
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/model"
+	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/stats"
+)
+
+// Overlap runs each estimator on the same graphs.
+var Overlap = Measure{Name: "overlap", Doc: "how well each estimator recovers the labels", units: overlapUnits}
+
+// OverlapMetric names an estimator's overlap.
+func OverlapMetric(estimator string) string { return "overlap_" + estimator }
+
+// ExactMetric names the event that an estimator gets every label right.
+func ExactMetric(estimator string) string { return "exact_" + estimator }
+
+// overlapUnits makes each estimator a unit of its own, so that adding one reuses the others' trials. Each stores
+// the chance level, which needs the sample's size; the one whose name sorts first reports it.
+func overlapUnits(p point.Point) ([]unit, error) {
+	first := slices.Min(point.EstimatorNames(p.Estimators))
+	var units []unit
+	for _, e := range p.Estimators {
+		u, err := estimatorUnit(p, e)
+		if err != nil {
+			return nil, err
+		}
+		u.revision = 1
+		u.metrics = []harness.Metric{
+			{Name: OverlapMetric(e.Name), Label: "overlap", Kind: stats.Fraction},
+			{Name: ExactMetric(e.Name), Label: "probability of exact recovery", Kind: stats.Proportion},
+			{Name: "chance", Label: "overlap of guessing", Kind: stats.Fraction, Hidden: e.Name != first},
+		}
+		u.start = eachSample(p, overlapTrial(p, e))
+		units = append(units, u)
+	}
+	return units, nil
+}
+
+func overlapTrial(p point.Point, e detect.Estimator) sampleTrial {
+	isWrong := func(label int8) bool { return label != 1 && label != -1 }
+	return func(ctx context.Context, s *model.Sample, trial int, lambda float64, values []float64) error {
+		p.Blur(s, trial, lambda)
+		result, err := e.Estimate(ctx, p.Input(s.Graph, trial, lambda))
+		if err != nil {
+			return err
+		}
+		if len(result.Labels) != len(s.Labels) || slices.ContainsFunc(result.Labels, isWrong) {
+			return fmt.Errorf("estimator %s must give each of the %d nodes a label of +1 or -1", e.Name, len(s.Labels))
+		}
+		overlap := detect.Overlap(result.Labels, s.Labels)
+		copy(values, []float64{overlap, indicator(overlap == 1), Chance(len(s.Labels))})
+		return nil
+	}
+}
+
+// estimatorUnit starts a unit whose values depend on an estimator.
+func estimatorUnit(p point.Point, e detect.Estimator) (unit, error) {
+	bytes, err := p.EstimatorBytes(e)
+	return unit{
+		variant: fmt.Sprintf("%s=%d", e.Name, e.Revision),
+		ignores: point.Ignored{Effort: e.IgnoresEffort, LocationNoise: e.IgnoresLocations},
+		bytes:   bytes,
+	}, err
+}
+
+// builtIn returns one of [detect.Estimators].
+func builtIn(name string) detect.Estimator {
+	e, _ := point.FindEstimator(detect.Estimators, name)
+	return e
+}
+
+// Chance is the expected overlap of guessing N labels: C(2m, m)/4^m with m = ⌊N/2⌋, close to √(2/πN).
+func Chance(nodes int) float64 {
+	if nodes < 2 {
+		return float64(nodes)
+	}
+	m := float64(nodes / 2)
+	top, _ := math.Lgamma(m + 0.5)
+	bottom, _ := math.Lgamma(m + 1)
+	return math.Exp(top-bottom) / math.SqrtPi
+}

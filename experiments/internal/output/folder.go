@@ -1,0 +1,187 @@
+// Package output writes the files of an output folder. It keeps a list of what it wrote, with checksums, and never
+// replaces or removes any other file.
+package output
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/geosweep/geosweep/harness"
+)
+
+// Group is a set of files that are written together.
+type Group string
+
+// The groups of files.
+const (
+	Configs Group = "config"
+	Tables  Group = "table"
+	Figures Group = "figure"
+	Graph   Group = "graph" // all that sample and detect write
+)
+
+// File is a file to write. Its Name is relative to the folder, with slashes.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// CSV returns a file with the rows.
+func CSV(name string, rows [][]string) File {
+	var data bytes.Buffer
+	_ = csv.NewWriter(&data).WriteAll(rows) // a buffer takes every write
+	return File{name, data.Bytes()}
+}
+
+// Folder is an output folder.
+type Folder struct {
+	Dir string
+	// Written is the paths of the files that were written through this Folder.
+	Written []string
+
+	list list
+}
+
+// Open reads the list of a folder, which need not exist. It writes nothing.
+func Open(dir string) (*Folder, error) {
+	f := &Folder{Dir: dir}
+	data, err := os.ReadFile(f.path(listFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		f.adopt()
+		return f, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	var sound bool
+	if f.list, sound = parseList(data); !sound {
+		return nil, foreign(f.path(listFile))
+	}
+	return f, nil
+}
+
+func (f *Folder) path(name string) string { return filepath.Join(f.Dir, filepath.FromSlash(name)) }
+
+func foreign(path string) error {
+	return harness.BadInput(
+		"%s is there already, and is not as geosweep wrote it: move it, or choose another folder with --out", path)
+}
+
+// read returns a file's contents, and whether it may be replaced: it is missing, empty, or as geosweep wrote it.
+func (f *Folder) read(name string) (data []byte, replaceable bool, err error) {
+	data, err = os.ReadFile(f.path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, true, nil
+	}
+	return data, len(data) == 0 || f.list.has(name, data), err
+}
+
+// Check refuses a folder in which one of the named files is the user's own. Writing does so too, but after the work.
+func (f *Folder) Check(names ...string) error {
+	for _, name := range names {
+		_, replaceable, err := f.read(name)
+		if err != nil {
+			return err
+		}
+		if !replaceable {
+			return foreign(f.path(name))
+		}
+	}
+	return nil
+}
+
+// CheckInputs refuses a folder in which one of the named files is one of the inputs.
+func (f *Folder) CheckInputs(names, inputs []string) error {
+	for _, name := range names {
+		present, err := os.Stat(f.path(name))
+		if err != nil {
+			continue
+		}
+		for _, input := range inputs {
+			if given, err := os.Stat(input); err == nil && os.SameFile(given, present) {
+				return harness.BadInput("%s is an input, and would be replaced: choose another folder with --out", input)
+			}
+		}
+	}
+	return nil
+}
+
+// Write replaces each file atomically. It writes none if one of them is the user's own.
+func (f *Folder) Write(group Group, files ...File) error {
+	var changed []File
+	for _, file := range files {
+		present, replaceable, err := f.read(file.Name)
+		if err != nil {
+			return err
+		}
+		if present != nil && bytes.Equal(present, file.Data) {
+			continue
+		}
+		if !replaceable {
+			return foreign(f.path(file.Name))
+		}
+		changed = append(changed, file)
+	}
+	// Until the files are in place the list holds both versions, so that a crash disowns neither.
+	for _, file := range files {
+		f.list.add(group, file)
+	}
+	if err := f.saveList(); err != nil {
+		return err
+	}
+	for _, file := range changed {
+		if err := save(f.path(file.Name), file.Data); err != nil {
+			return err
+		}
+	}
+	for _, file := range files {
+		f.list.remove(file.Name)
+		f.list.add(group, file)
+		f.Written = append(f.Written, f.path(file.Name))
+	}
+	return f.saveList()
+}
+
+// Replace writes the files, and removes the group's others. One that the user has changed since is left alone.
+func (f *Folder) Replace(group Group, files ...File) error {
+	if err := f.Write(group, files...); err != nil {
+		return err
+	}
+	stale := slices.DeleteFunc(f.Names(group), func(name string) bool {
+		return slices.ContainsFunc(files, func(file File) bool { return file.Name == name })
+	})
+	for _, name := range stale {
+		present, replaceable, err := f.read(name)
+		if err == nil && present != nil && replaceable {
+			err = os.Remove(f.path(name))
+		}
+		if err != nil {
+			return err
+		}
+		f.list.remove(name)
+	}
+	return f.saveList()
+}
+
+// Names returns the names of a group's files.
+func (f *Folder) Names(group Group) []string { return f.list.names(group) }
+
+func (f *Folder) saveList() error {
+	text := f.list.text()
+	if present, err := os.ReadFile(f.path(listFile)); err == nil && bytes.Equal(present, text) {
+		return nil
+	}
+	return save(f.path(listFile), text)
+}
+
+func save(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return harness.WriteFile(path, data)
+}

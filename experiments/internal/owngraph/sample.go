@@ -1,0 +1,72 @@
+package owngraph
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/dataset"
+	"github.com/geosweep/geosweep/experiments/internal/output"
+	"github.com/geosweep/geosweep/experiments/internal/picture"
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
+	"github.com/geosweep/geosweep/experiments/model"
+	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/plots"
+)
+
+// Sampling is one trial of a config that has one point and one intensity.
+type Sampling struct {
+	Config *spec.Config
+	Point  point.Point
+	Trial  int
+}
+
+// Write draws the sample, and writes nodes.csv, edges.csv, truth.csv, the config and the pictures.
+func (s Sampling) Write(ctx context.Context, out *output.Folder, formats output.Formats) (*model.Sample, error) {
+	p, lambda := s.Point, s.Point.Lambdas[0]
+	const withText = 4 // the files' text takes up to three times the memory of the sample
+	need := harness.Cell{Point: p.Place(), Measure: "sample", Bytes: withText * p.Model.SampleBytes(lambda)}
+	if err := need.Fits(harness.MemoryBudget()); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Config.File, err)
+	}
+	sample, err := p.Draw(ctx, s.Trial, lambda)
+	if err != nil {
+		return nil, err
+	}
+	header := fmt.Sprintf("# Written by geosweep sample (version %s): trial %d of this config.\n",
+		harness.Version(), s.Trial)
+	err = out.Write(output.Graph,
+		output.File{Name: "nodes.csv", Data: dataset.NodesCSV(sample.Graph.Cloud)},
+		output.File{Name: "edges.csv", Data: dataset.EdgesCSV(sample.Graph.Edges)},
+		output.File{Name: "truth.csv", Data: dataset.TruthCSV(sample.Labels)},
+		output.File{Name: "sampled.toml", Data: append([]byte(header), s.Config.TOML...)})
+	if err != nil || !formats.Draws() {
+		return sample, err
+	}
+	subject := picture.Subject{
+		Model:   p.Model,
+		Lambda:  lambda,
+		Key:     p.Key(s.Trial),
+		Sample:  sample,
+		Caption: fmt.Sprintf("%s, λ = %.6g, trial %d", p.Place(), lambda, s.Trial),
+	}
+	figures, err := subject.Figures(ctx)
+	if err != nil {
+		return sample, err
+	}
+	return sample, draw(out, formats, figures)
+}
+
+func draw(out *output.Folder, formats output.Formats, byName map[string]plots.Figure) error {
+	var figures []output.Figure
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		figures = append(figures, output.Figure{Name: name, Figure: byName[name]})
+	}
+	files, err := formats.Draw(figures)
+	if err != nil {
+		return err
+	}
+	return out.Write(output.Graph, files...)
+}

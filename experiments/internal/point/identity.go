@@ -1,0 +1,47 @@
+package point
+
+import "fmt"
+
+// SamplerRevision must rise whenever the same key would give another sample. It is in every identity.
+const SamplerRevision = 1
+
+// Ignored names the settings that an experiment's values do not depend on. The zero value ignores none, so a trial
+// is reused across settings only where its experiment asks for that.
+type Ignored struct{ Effort, LocationNoise bool }
+
+// IgnoreAll suits an experiment that looks only at the true sample.
+var IgnoreAll = Ignored{Effort: true, LocationNoise: true}
+
+// Without returns the point with the ignored settings at their defaults, so that they cannot reach any value.
+func (p Point) Without(ignored Ignored) Point {
+	if ignored.Effort {
+		p.Effort = 1
+	}
+	if ignored.LocationNoise {
+		p.LocationNoise = 0
+	}
+	return p
+}
+
+// SampleIdentity spells out all that the point's samples depend on, apart from λ and the trial.
+func (p Point) SampleIdentity() string {
+	return fmt.Sprintf("sampler=%d seed=%d d=%d n=%v %s f_in=%v f_out=%v",
+		SamplerRevision, p.Seed, p.D, p.N, p.Boundary, p.In, p.Out)
+}
+
+// SettingsIdentity spells out the settings that are not ignored, each after a space.
+func (p Point) SettingsIdentity(ignored Ignored) string {
+	identity := ""
+	if !ignored.Effort {
+		identity += fmt.Sprint(" effort=", p.Effort)
+	}
+	if !ignored.LocationNoise {
+		identity += fmt.Sprint(" location_noise=", p.LocationNoise)
+	}
+	return identity
+}
+
+// Signature spells out the model in all of space, which is what its thresholds depend on.
+func (p Point) Signature() string {
+	return fmt.Sprintf("[d=%d f_in=%v f_out=%v]", p.D, p.In, p.Out)
+}

@@ -1,0 +1,44 @@
+package point
+
+import (
+	"fmt"
+
+	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
+	"github.com/geosweep/geosweep/experiments/model"
+	"github.com/geosweep/geosweep/experiments/space"
+)
+
+// Shapes builds each connection function once: a formula is costly to tabulate, and its table is large.
+type Shapes map[string]connect.Func
+
+// Model returns a point's model. It checks the functions, but not that the window fits them.
+func (s Shapes) Model(p spec.Point) (m model.Model, err error) {
+	if m.Functions.In, err = s.build(p.In, p.D); err != nil {
+		return m, fmt.Errorf("f_in: %w", err)
+	}
+	if m.Functions.Out, err = s.build(p.Out, p.D); err != nil {
+		return m, fmt.Errorf("f_out: %w", err)
+	}
+	m.Window = space.NewWindow(p.D, p.N, p.Boundary == spec.Torus)
+	return m, m.Functions.Validate()
+}
+
+func (s Shapes) build(shape spec.Shape, d int) (f connect.Func, err error) {
+	key := fmt.Sprint(d, shape)
+	if s[key] == nil {
+		s[key], err = BuildShape(shape, d)
+	}
+	return s[key], err
+}
+
+// BuildShape returns the connection function that a config's shape describes.
+func BuildShape(shape spec.Shape, d int) (f connect.Func, err error) {
+	described := connect.Spec{Shape: shape.Name, Numbers: shape.Numbers, Lists: shape.Lists}
+	if shape.Formula != "" {
+		if described.Formula, err = spec.CompileFormula(shape.Formula); err != nil {
+			return nil, err
+		}
+	}
+	return connect.Build(described, d)
+}
