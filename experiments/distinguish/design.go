@@ -8,7 +8,6 @@ import (
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
-	"github.com/geosweep/geosweep/experiments/structure"
 )
 
 // term says that a pair is an edge with probability g under the null, and that its weight is (A − g)·scale.
@@ -16,7 +15,7 @@ type term struct{ g, scale float32 }
 
 // design is the pairs that a test looks at. They depend on the locations alone, which keeps the level.
 type design struct {
-	rows   structure.Rows
+	rows   space.Rows
 	terms  []term // in the order of rows.J, as is joined
 	joined []bool
 }
@@ -46,12 +45,12 @@ func newDesign(ctx context.Context, g model.Graph, radius float64, key random.Ke
 	if err != nil {
 		return nil, err
 	}
-	d := &design{structure.NewRows(n, pairs), make([]term, len(pairs)), make([]bool, len(pairs))}
+	d := &design{space.ByFirst(n, pairs), make([]term, len(pairs)), make([]bool, len(pairs))}
 	renamed := space.Resize(pairs, len(g.Edges))
 	for k, e := range g.Edges {
 		renamed[k] = space.Pair{I: min(rank[e.I], rank[e.J]), J: max(rank[e.I], rank[e.J])}
 	}
-	edges := structure.NewRows(n, renamed)
+	edges := space.ByFirst(n, renamed)
 	lastNeighbour := make([]int32, n) // plus one
 	for i := range int32(n) {
 		for _, j := range edges.Of(i) {
@@ -84,7 +83,7 @@ func nearPairs(ctx context.Context, c space.Cloud, radius float64, key random.Ke
 		for place, node := range order {
 			members[place] = space.Pair{I: int32(key.At(uint64(node)) % uint64(groups)), J: node}
 		}
-		split := structure.NewRows(groups, members)
+		split := space.ByFirst(groups, members)
 		for place, node := range split.J {
 			rank[node] = int32(place)
 			copy(sorted.At(place), c.At(int(node)))

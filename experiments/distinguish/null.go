@@ -4,14 +4,13 @@ import (
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
-	"github.com/geosweep/geosweep/experiments/structure"
 )
 
 // Null turns a planted sample into one of the null model with g = (f_in + f_out)/2, on the same points.
 // Labels matter only on the pairs of I, so a fair coin decides each of those instead.
 func Null(s *model.Sample, key random.Key) model.Graph {
 	n, coins := s.Graph.Len(), key.WithText("null").Stream()
-	edges, info := structure.NewRows(n, s.Graph.Edges), structure.NewRows(n, s.Info)
+	edges, info := space.ByFirst(n, s.Graph.Edges), space.ByFirst(n, s.Info)
 	null := model.Graph{Cloud: s.Graph.Cloud, Edges: make([]space.Pair, 0, len(s.Graph.Edges)*21/20)}
 	lastInformed := make([]int32, n) // plus one
 	for i := range int32(n) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/space"
-	"github.com/geosweep/geosweep/experiments/structure"
 )
 
 // The unknown is the contrast κ = δ/(g(1−g)), about half the log odds ratio of an edge. It changes slowly with
@@ -58,7 +57,7 @@ func newWedges(ctx context.Context, g model.Graph, p *profile) (*wedges, error) 
 			return nil, err
 		}
 	}
-	rows := structure.NewRows(g.Len(), ends)
+	rows := space.ByFirst(g.Len(), ends)
 	w := &wedges{profile: p, cloud: g.Cloud, first: make([]int, 1, g.Len()+1), links: make([]link, 0, len(ends))}
 	for i := range g.Len() {
 		row := rows.Of(int32(i))

@@ -61,7 +61,7 @@ func BlockModel(m model.Model) model.Model {
 // Triangles counts the triangles of a graph whose edges have I < J. It takes one step for each path
 // i < j < k.
 func Triangles(ctx context.Context, nodes int, edges []space.Pair) (int, error) {
-	later := NewRows(nodes, edges)
+	later := space.ByFirst(nodes, edges)
 	adjacent := make([]uint8, nodes)
 	count := 0
 	for i := range int32(nodes) {
@@ -83,29 +83,3 @@ func Triangles(ctx context.Context, nodes int, edges []space.Pair) (int, error) 
 	}
 	return count, nil
 }
-
-// Rows lists, for each node I, the nodes J of its pairs.
-type Rows struct {
-	Start []int // row i is J[Start[i]:Start[i+1]]
-	J     []int32
-}
-
-// NewRows groups pairs by their first node, and keeps their order within a row.
-func NewRows(nodes int, pairs []space.Pair) Rows {
-	start := make([]int, nodes+2)
-	for _, p := range pairs {
-		start[p.I+2]++
-	}
-	for i := 2; i < len(start); i++ {
-		start[i] += start[i-1]
-	}
-	second := make([]int32, len(pairs))
-	for _, p := range pairs {
-		second[start[p.I+1]] = p.J
-		start[p.I+1]++
-	}
-	return Rows{start[:nodes+1], second}
-}
-
-// Of returns row i.
-func (r Rows) Of(i int32) []int32 { return r.J[r.Start[i]:r.Start[i+1]] }
