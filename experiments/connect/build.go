@@ -37,6 +37,9 @@ type Spec struct {
 	Numbers map[string]float64
 	Lists   map[string][]float64
 	Formula func(r float64) float64
+	// Deviation, if set, bounds how far Formula lies on [from, to] from the straight line through its ends there.
+	// With it, tabulation misses no feature, however narrow.
+	Deviation func(from, to float64) float64
 }
 
 // Shape is a family of connection functions.
@@ -50,19 +53,20 @@ var (
 	heightKey = Key{Name: "p", Optional: true}
 	radiusKey = Key{Name: "radius"}
 	scaleKey  = Key{Name: "scale"}
+	tableKeys = []Key{{Name: "r", Kind: List}, {Name: "p", Kind: List}}
 )
 
 // Shapes lists every shape that a config can name.
 var Shapes = []Shape{
-	{"zero", "0", nil, func(*settings) Func { return Zero{} }},
+	{"zero", "0", nil, buildZero},
 	{"disk", "p for r ≤ radius", []Key{heightKey, radiusKey}, buildDisk},
 	{"annulus", "p for inner < r ≤ radius", []Key{heightKey, {Name: "inner"}, radiusKey}, buildAnnulus},
 	{"gaussian", "p·exp(−(r/scale)²)", []Key{heightKey, scaleKey}, buildGaussian},
 	{"exponential", "p·exp(−r/scale)", []Key{heightKey, scaleKey}, buildExponential},
 	{"powerlaw", "p·min(1, (r/scale)^−exponent)", []Key{heightKey, scaleKey, {Name: "exponent"}}, buildPowerLaw},
-	{"table", "straight lines between the points, 0 after the last", []Key{{Name: "r", Kind: List}, {Name: "p", Kind: List}}, buildTable},
+	{"table", "straight lines between the points, 0 after the last", tableKeys, buildTable},
 	{"formula", "the expression f for r ≤ radius", []Key{{Name: "f", Kind: Expression}, radiusKey}, buildFormula},
-	{"constant", "p over the whole window", []Key{heightKey}, func(s *settings) Func { return Constant{s.height()} }},
+	{"constant", "p over the whole window", []Key{heightKey}, buildConstant},
 }
 
 // Build checks a spec for use in d dimensions and returns its function.
@@ -114,14 +118,17 @@ func (s *settings) height() float64 {
 // length reads a length; radii may also be 0.
 func (s *settings) length(name string, zeroAllowed bool) float64 {
 	v := s.number(name)
-	if !isLength(v) || v == 0 && !zeroAllowed {
+	if !isLength(v) || (v == 0 && !zeroAllowed) {
 		s.fail(fmt.Errorf("%s = %g: use a length from %g to %g", name, v, MinLength, MaxLength))
 	}
 	return v
 }
 
 func isProbability(p float64) bool { return p >= 0 && p <= 1 }
-func isLength(r float64) bool      { return r == 0 || r >= MinLength && r <= MaxLength }
+func isLength(r float64) bool      { return r == 0 || (r >= MinLength && r <= MaxLength) }
+
+func buildZero(*settings) Func       { return Zero{} }
+func buildConstant(s *settings) Func { return Constant{s.height()} }
 
 func buildDisk(s *settings) Func {
 	f := Disk{s.height(), s.length("radius", true)}
@@ -147,8 +154,9 @@ func buildExponential(s *settings) Func { return Exponential{s.height(), s.lengt
 
 func buildPowerLaw(s *settings) Func {
 	f := PowerLaw{s.height(), s.length("scale", false), s.number("exponent")}
-	if !(f.Exponent > float64(s.d)) || math.IsInf(f.Exponent, 1) {
-		s.fail(fmt.Errorf("exponent = %g must be a finite number above d = %d, or the mean degree is infinite", f.Exponent, s.d))
+	if f.Exponent <= float64(s.d) || math.IsNaN(f.Exponent) || math.IsInf(f.Exponent, 1) {
+		s.fail(fmt.Errorf("exponent = %g must be a finite number above d = %d, or the mean degree is infinite",
+			f.Exponent, s.d))
 	}
 	return f
 }
@@ -183,7 +191,7 @@ func buildFormula(s *settings) Func {
 	if s.err != nil {
 		return nil
 	}
-	f, err := Tabulate(s.Formula, radius)
+	f, err := formula{f: s.Formula, deviation: s.Deviation, radius: radius, d: s.d}.tabulate()
 	s.fail(err)
 	return f
 }

@@ -9,6 +9,8 @@ import (
 
 type numbers = map[string]float64
 
+func parabola(r float64) float64 { return 1 - r*r }
+
 // examples has a spec for every shape, with its integral over the plane (a window of volume 50 for a constant).
 var examples = map[string]struct {
 	spec     Spec
@@ -21,7 +23,7 @@ var examples = map[string]struct {
 	"exponential": {Spec{Numbers: numbers{"scale": 1e-3}}, 2e-6 * math.Pi},
 	"powerlaw":    {Spec{Numbers: numbers{"scale": 1, "exponent": 2.01}}, 201 * math.Pi},
 	"table":       {Spec{Lists: map[string][]float64{"r": {1, 1, 2, 3}, "p": {1, 0.5, 0, 0}}}, 5 * math.Pi / 3},
-	"formula":     {Spec{Numbers: numbers{"radius": 1}, Formula: func(r float64) float64 { return 1 - r*r }}, math.Pi / 2},
+	"formula":     {Spec{Numbers: numbers{"radius": 1}, Formula: parabola}, math.Pi / 2},
 	"constant":    {Spec{Numbers: numbers{"p": 0.1}}, 5},
 }
 
@@ -56,6 +58,7 @@ func TestEveryShapeKeepsItsContract(t *testing.T) {
 }
 
 func TestBuildNamesTheFault(t *testing.T) {
+	ripple := func(r float64) float64 { return math.Abs(math.Sin(1e7 * r)) }
 	for want, spec := range map[string]Spec{
 		"unknown shape":        {Shape: "disc"},
 		"needs radius":         {Shape: "disk"},
@@ -66,8 +69,8 @@ func TestBuildNamesTheFault(t *testing.T) {
 		"inner = 2 is above":   {Shape: "annulus", Numbers: numbers{"inner": 2, "radius": 1}},
 		"one p for each r":     {Shape: "table", Lists: map[string][]float64{"r": {0, 1}, "p": {1}}},
 		"ascending":            {Shape: "table", Lists: map[string][]float64{"r": {1, 0}, "p": {1, 1}}},
-		"is not a probability": {Shape: "formula", Numbers: numbers{"radius": 2}, Formula: func(r float64) float64 { return 1 - r }},
-		"varies too fast":      {Shape: "formula", Numbers: numbers{"radius": 2}, Formula: func(r float64) float64 { return math.Abs(math.Sin(1e7 * r)) }},
+		"is not a probability": {Shape: "formula", Numbers: numbers{"radius": 2}, Formula: parabola},
+		"varies too fast":      {Shape: "formula", Numbers: numbers{"radius": 2}, Formula: ripple},
 	} {
 		if _, err := Build(spec, 2); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error with %q, got %v", want, err)
@@ -94,6 +97,20 @@ func TestTabulateFollowsStepsAndRoots(t *testing.T) {
 	}
 }
 
+func TestTabulateFindsFeaturesFarBelowTheRadius(t *testing.T) {
+	ring := Annulus{P: 0.6, Inner: 3, Radius: 3.1}
+	for _, radius := range []float64{1e4, 1e12} {
+		table := mustTabulate(t, ring.At, radius)
+		got := ProfileOf(table).Integral(2, 0)
+		if want := 0.6 * 0.61 * math.Pi; math.Abs(got-want) > 1e-9 || !table.Refined() {
+			t.Errorf("with radius %g the integral is %g, want %g", radius, got, want)
+		}
+		if err := (Pair{table, ring}).Validate(); err != nil {
+			t.Errorf("with radius %g the jumps are misplaced: %v", radius, err)
+		}
+	}
+}
+
 func TestValidateFindsFOutAboveFIn(t *testing.T) {
 	step := func(r float64) float64 { return when(r <= 0.3, 1) }
 	for _, c := range []struct {
@@ -104,14 +121,17 @@ func TestValidateFindsFOutAboveFIn(t *testing.T) {
 		{Pair{Disk{1, 0.3}, Disk{1, math.Nextafter(0.3, 1)}}, true},
 		{Pair{PowerLaw{1, 1, 3}, Gaussian{1, 1}}, true},
 		{Pair{mustTabulate(t, step, 1), Disk{1, 0.3}}, true},
-		{Pair{mustTabulate(t, func(r float64) float64 { return math.Exp(-r * r) }, 3), mustTabulate(t, func(r float64) float64 { return math.Exp(-r * r) }, 2)}, true},
+		{Pair{mustTabulate(t, Gaussian{1, 1}.At, 3), mustTabulate(t, Gaussian{1, 1}.At, 2)}, true},
+		{Pair{mustTabulate(t, step, 500), Disk{1, 0.3}}, true},
+		{Pair{mustTabulate(t, step, 500), Disk{1, 0.3001}}, false},
 		{Pair{Disk{0.8, 1}, Disk{0.2, 1.001}}, false},
 		{Pair{Annulus{1, 0.1, 1}, Disk{0.2, 1}}, false},
 		{Pair{Gaussian{0.9, 1}, Gaussian{0.1, 1.05}}, false},
 		{Pair{PowerLaw{0.9, 1, 4}, PowerLaw{0.01, 1, 3.5}}, false},
 		{Pair{Disk{1, 5}, Exponential{0.1, 1}}, false},
 	} {
-		if err := c.pair.Validate(); (err == nil) != c.valid || err != nil && !strings.Contains(err.Error(), "at distance") {
+		err := c.pair.Validate()
+		if (err == nil) != c.valid || (err != nil && !strings.Contains(err.Error(), "at distance")) {
 			t.Errorf("%T and %T: valid = %t, but got %v", c.pair.In, c.pair.Out, c.valid, err)
 		}
 	}
@@ -119,6 +139,7 @@ func TestValidateFindsFOutAboveFIn(t *testing.T) {
 
 func TestProfiles(t *testing.T) {
 	noisy, nested := Pair{Disk{0.8, 1}, Disk{0.2, 1}}, Pair{Disk{1, 1}, Disk{1, 0.5}}
+	steps := Table{R: []float64{1, 1, 2}, P: []float64{1, 0.5, 0.5}}
 	heavy := Pair{PowerLaw{0.8, 1, 3}, PowerLaw{0.2, 1, 3}}
 	for name, c := range map[string][2]float64{
 		"η of the noisy disk":     {noisy.Eta().At(0.5), 0.36},
@@ -127,7 +148,7 @@ func TestProfiles(t *testing.T) {
 		"power law within 10":     {heavy.Info().IntegralTo(2, 10), 0.6 * math.Pi * 2.8},
 		"tail of η":               {heavy.Eta().TailExponent(), 3},
 		"ball in d = 5":           {BallVolume(5), 8 * math.Pi * math.Pi / 15},
-		"range where tails agree": {Pair{Table{R: []float64{1, 1, 2}, P: []float64{1, 0.5, 0.5}}, Disk{0.5, 2}}.Info().Range(), 1},
+		"range where tails agree": {Pair{steps, Disk{0.5, 2}}.Info().Range(), 1},
 	} {
 		if math.Abs(c[0]-c[1]) > 1e-9*c[1] {
 			t.Errorf("%s = %.12g, want %.12g", name, c[0], c[1])
@@ -136,8 +157,11 @@ func TestProfiles(t *testing.T) {
 	if noisy.Certain() || !nested.Certain() || (Pair{Gaussian{1, 1}, Zero{}}).Certain() {
 		t.Error("only nested hard disks are certain")
 	}
-	if !(Pair{Gaussian{1, 1}, Gaussian{1, 1}}).Info().IsZero() || !math.IsInf(Pair{Exponential{1, 1}, Zero{}}.Info().TailExponent(), 1) {
-		t.Error("equal functions have no difference, and an exponential no power tail")
+	if !(Pair{Gaussian{1, 1}, Gaussian{1, 1}}).Info().IsZero() {
+		t.Error("equal functions have no difference")
+	}
+	if !math.IsInf(Pair{Exponential{1, 1}, Zero{}}.Info().TailExponent(), 1) {
+		t.Error("an exponential has no power tail")
 	}
 }
 

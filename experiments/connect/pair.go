@@ -27,15 +27,21 @@ func (p Pair) Validate() error {
 	}
 	slack := tolerance(p.In) + tolerance(p.Out)
 	for _, panel := range p.panels() {
+		if slack > 0 && panel.isBetweenCopiesOfJump() {
+			continue
+		}
 		for _, r := range panel.probes() {
-			if in, out := p.In.At(r), p.Out.At(r); out > in*(1+rounding)+slack+smallestNormal {
-				return fmt.Errorf("f_out = %.6g is above f_in = %.6g at distance %.6g: f_out may nowhere exceed f_in", out, in, r)
+			in, out := p.In.At(r), p.Out.At(r)
+			if out > in*(1+rounding)+slack+smallestNormal {
+				return fmt.Errorf("f_out = %.6g is above f_in = %.6g at distance %.6g: f_out may nowhere exceed f_in",
+					out, in, r)
 			}
 		}
 	}
 	return nil
 }
 
+// smallestNormal is the least float64 with all its digits. Below it, rounding is not relative.
 const smallestNormal = 0x1p-1022
 
 func tolerance(f Func) float64 {
@@ -96,44 +102,4 @@ func Ceiling(f Func) func(r float64) float64 {
 		fromBreak[i] = max(fromBreak[i+1], f.At(r), f.At(math.Nextafter(r, math.Inf(1))))
 	}
 	return func(r float64) float64 { return max(f.At(r), fromBreak[sort.SearchFloat64s(breaks, r)]) }
-}
-
-// panel is a stretch of distances on which both functions are smooth and change by a modest factor.
-type panel struct{ from, to float64 }
-
-const (
-	panelRatio = 1.189207115002721 // 2^(1/4)
-	tailPanels = 160               // unbounded shapes are followed to 2^40 times their last break
-)
-
-// probes returns distances that stand for the whole panel, with both ends seen from inside.
-func (p panel) probes() [4]float64 {
-	width := p.to - p.from
-	return [4]float64{p.from + width/2, p.from + width/4, p.from + width*1e-6, p.to - width*1e-6}
-}
-
-// panels cuts the functions' support into panels, in ascending order.
-func (p Pair) panels() []panel {
-	breaks := slices.Concat([]float64{0}, p.In.Breaks(), p.Out.Breaks())
-	slices.Sort(breaks)
-	// Breaks that differ by rounding alone, such as 0.1*3 and 0.3, are one break.
-	breaks = slices.CompactFunc(breaks, func(a, b float64) bool { return math.Abs(a-b) <= rounding*a })
-	if len(breaks) == 1 {
-		breaks = append(breaks, 1)
-	}
-	if math.IsInf(p.Range(), 1) {
-		breaks = append(breaks, breaks[len(breaks)-1]*math.Pow(panelRatio, tailPanels))
-	}
-	breaks[0] = breaks[1] / 4
-	panels := []panel{{0, breaks[0]}}
-	for i, to := range breaks[1:] {
-		from := breaks[i]
-		count := math.Ceil(math.Log(to/from)/math.Log(panelRatio) - 1e-9)
-		for ratio := math.Pow(to/from, 1/count); count > 1; count-- {
-			panels = append(panels, panel{from, from * ratio})
-			from *= ratio
-		}
-		panels = append(panels, panel{from, to})
-	}
-	return panels
 }

@@ -15,6 +15,9 @@ type Profile struct {
 	reach   float64
 }
 
+// nearUnderflow is a probability whose cube is about the least float64, so that a profile derived from it may be 0.
+const nearUnderflow = 1e-100
+
 // Derive returns r ↦ combine(f_in(r), f_out(r)), which must not be negative and must be 0 where both are.
 func (p Pair) Derive(combine func(in, out float64) float64) Profile {
 	g := Profile{pair: p, combine: combine}
@@ -29,7 +32,8 @@ func (p Pair) Derive(combine func(in, out float64) float64) Profile {
 	}
 	g.reach = all[end-1].to
 	// An unbounded profile also ends, by underflow; it is told from a bounded one by f_in's size there.
-	if math.IsInf(p.Range(), 1) && (end == len(all) || p.In.At(all[end].to) < 1e-100) {
+	fades := end == len(all) || p.In.At(all[end].to) < nearUnderflow
+	if fades && math.IsInf(p.Range(), 1) {
 		g.reach = math.Inf(1)
 	}
 	return g
@@ -62,14 +66,17 @@ func (g Profile) TailExponent() float64 {
 	if g.At(2*far) == 0 {
 		return math.Inf(1)
 	}
-	return math.Round(1e6*math.Log2(g.At(far)/g.At(2*far))) / 1e6
+	const perUnit = 1e6 // six decimals, so that an exponent of 3 is exactly 3
+	exponent := math.Log2(g.At(far) / g.At(2*far))
+	return math.Round(perUnit*exponent) / perUnit
 }
 
 // Integral returns ∫ g(|x|) dx over R^d. A constant part, which has no such integral, is taken over a
 // window of the given volume.
 func (g Profile) Integral(d int, volume float64) float64 {
 	if level := g.At(math.Inf(1)); level > 0 {
-		above := Profile{g.pair, func(in, out float64) float64 { return g.combine(in, out) - level }, g.panels, g.reach}
+		above := g
+		above.combine = func(in, out float64) float64 { return g.combine(in, out) - level }
 		return level*volume + above.IntegralTo(d, BallRadius(d, volume))
 	}
 	return g.IntegralTo(d, math.Inf(1))
@@ -83,14 +90,16 @@ func (g Profile) IntegralTo(d int, radius float64) float64 {
 	sum := 0.0
 	for _, p := range g.panels {
 		if p.to >= radius {
-			return sum + g.shell(d, p.from, radius)
+			return sum + shell(g.At, d, p.from, radius)
 		}
-		sum += g.shell(d, p.from, p.to)
+		sum += shell(g.At, d, p.from, p.to)
 	}
 	// Beyond the panels only a pure power is left: ∫ c·r^(d−1−α) dr.
 	if alpha := g.TailExponent(); !math.IsInf(alpha, 1) {
-		far, excess := g.panels[len(g.panels)-1].to, alpha-float64(d)
-		sum += float64(d) * BallVolume(d) * g.At(far) * math.Pow(far, float64(d)) * (1 - math.Pow(radius/far, -excess)) / excess
+		far := g.panels[len(g.panels)-1].to
+		excess := alpha - float64(d)
+		share := 1 - math.Pow(radius/far, -excess) // of the tail, within the radius
+		sum += float64(d) * BallVolume(d) * g.At(far) * math.Pow(far, float64(d)) * share / excess
 	}
 	return sum
 }
@@ -100,14 +109,17 @@ func (g Profile) Radius(d int, volume, share float64) float64 {
 	left := share * g.Integral(d, volume)
 	radius := 0.0
 	for _, p := range g.panels {
-		mass := g.shell(d, p.from, p.to)
+		mass := shell(g.At, d, p.from, p.to)
 		if mass < left {
-			left, radius = left-mass, p.to
+			left -= mass
+			radius = p.to
 			continue
 		}
 		low, high := p.from, p.to
-		for range 50 {
-			if middle := (low + high) / 2; g.shell(d, p.from, middle) < left {
+		const halvings = 50 // a panel is a fifth of its distance wide, so these reach the last bit
+		for range halvings {
+			middle := (low + high) / 2
+			if shell(g.At, d, p.from, middle) < left {
 				low = middle
 			} else {
 				high = middle
@@ -127,18 +139,22 @@ func (g Profile) Extent(d int, volume, share float64) float64 {
 	return g.Radius(d, volume, share)
 }
 
+// legendreOrder integrates polynomials of degree 15 exactly: a straight line times r^(d−1) in every dimension.
+const legendreOrder = 8
+
 var legendreNodes, legendreWeights = func() (x, w []float64) {
-	x, w = make([]float64, 8), make([]float64, 8)
+	x = make([]float64, legendreOrder)
+	w = make([]float64, legendreOrder)
 	quad.Legendre{}.FixedLocations(x, w, 0, 1)
 	return x, w
 }()
 
-// shell integrates over from < |x| ≤ to, inside one panel.
-func (g Profile) shell(d int, from, to float64) float64 {
+// shell integrates f over from < |x| ≤ to, inside one panel.
+func shell(f func(r float64) float64, d int, from, to float64) float64 {
 	sum := 0.0
 	for i, x := range legendreNodes {
 		r := from + x*(to-from)
-		term := legendreWeights[i] * g.At(r)
+		term := legendreWeights[i] * f(r)
 		for range d - 1 {
 			term *= r
 		}
@@ -147,7 +163,7 @@ func (g Profile) shell(d int, from, to float64) float64 {
 	return float64(d) * BallVolume(d) * sum * (to - from)
 }
 
-// BallVolume returns v_d, the volume of the unit ball in R^d.
+// BallVolume returns v_d, the volume of the unit ball in R^d: v_0 = 1, v_1 = 2 and v_d = 2π/d·v_(d−2).
 func BallVolume(d int) float64 {
 	volume := 1 + float64(d%2)
 	for k := d; k > 1; k -= 2 {

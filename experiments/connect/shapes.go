@@ -117,7 +117,12 @@ type Table struct {
 	R, P []float64
 	// tolerance is how far the table may lie from the formula that it stands for.
 	tolerance float64
+	refined   bool
 }
+
+// Refined reports whether the table stands for a formula that reading at equal steps would get wrong.
+// Trials that were drawn from such a reading must not be reused.
+func (f Table) Refined() bool { return f.refined }
 
 // At implements [Func].
 func (f Table) At(r float64) float64 {
@@ -144,6 +149,7 @@ func (f Table) Range() float64 {
 // Breaks implements [Func].
 func (f Table) Breaks() []float64 { return f.R }
 
+// when returns the value if the condition holds, and otherwise 0.
 func when(holds bool, value float64) float64 {
 	if holds {
 		return value
