@@ -26,10 +26,12 @@ const (
 // ValueIn returns the key's value or its default, or nil if it is optional and absent.
 func (k Key) ValueIn(t Table) (any, error) {
 	switch {
-	case t[k.Name] != nil || k.Optional && k.Default == "":
+	case t[k.Name] != nil:
 		return t[k.Name], nil
-	case k.Default == "":
-		return nil, errors.New("it is missing")
+	case k.Default != "":
+		return parseValue(k.Default)
+	case k.Optional:
+		return nil, nil
 	}
-	return parseValue(k.Default)
+	return nil, errors.New("it is missing")
 }

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
+
+	"github.com/geosweep/geosweep/harness/number"
 )
 
 // Computed numbers are rounded, so that 0.1 + 2·0.1 and "1 - 0.7" are the 0.3 that a user would type.
@@ -14,16 +15,14 @@ const (
 	rangeDigits      = 12
 )
 
-var rangeKeys = []string{"from", "to", "step", "count", "scale"}
-
 var errEmptyList = errors.New("the list is empty")
 
+// round keeps some significant digits, and every digit of a whole number.
 func round(x float64, digits int) float64 {
 	if x == math.Trunc(x) {
 		return x + 0 // −0 becomes 0
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
-	return rounded
+	return number.Round(x, digits)
 }
 
 // Number reads a finite number or an expression.
@@ -35,17 +34,19 @@ func (s Scope) Number(value any) (float64, error) {
 	case int64:
 		x = float64(v)
 	case float64:
-		x = v + 0
+		x = v + 0 // −0 becomes 0
 	case string:
-		t, err := compiler{scope: s}.parse(v)
+		t, err := compiler{scope: s}.read(v)
 		if err != nil {
 			return 0, err
 		}
-		if x = t.at(0); t.text != constant(x).text { // a plain number keeps all its digits
+		x = t.at(input{})
+		if t.text != constant(x).text { // a plain number keeps all its digits
 			x = round(x, expressionDigits)
 		}
 	case []any, Table:
-		return 0, fmt.Errorf(`expected one number, found %s: to sweep it, write params = { a = [...] } in the connection and "a" here`, Describe(v))
+		return 0, fmt.Errorf("expected one number, found %s: "+
+			`to sweep it, write params = { a = [...] } in the connection and "a" here`, Describe(v))
 	default:
 		return 0, fmt.Errorf("expected a number, found %s", Describe(v))
 	}
@@ -104,87 +105,4 @@ func (s Scope) Axis(value any) ([]float64, error) {
 	values, err := s.List(value)
 	slices.Sort(values)
 	return slices.Compact(values), err
-}
-
-// IsLogRange reports whether the value is a range with scale = "log".
-func IsLogRange(value any) bool {
-	r, _ := value.(Table)
-	return r["scale"] == "log"
-}
-
-// expand returns the values of { from, to, step } or { from, to, count, scale }.
-func (s Scope) expand(r Table) ([]float64, error) {
-	if err := CheckKeys(r, rangeKeys); err != nil {
-		return nil, err
-	}
-	from, err := s.Number(r["from"])
-	if err != nil {
-		return nil, Within("from", err)
-	}
-	to, err := s.Number(r["to"])
-	if err != nil {
-		return nil, Within("to", err)
-	}
-	if r["scale"] != nil {
-		if _, err := Choices(r["scale"], "scale", []string{"linear", "log"}); err != nil {
-			return nil, err
-		}
-	}
-	switch log := IsLogRange(r); {
-	case (r["step"] == nil) == (r["count"] == nil):
-		return nil, errors.New("a range needs either step or count")
-	case log && (r["step"] != nil || from <= 0 || to <= 0):
-		return nil, errors.New(`a range with scale = "log" needs a count, and from and to above 0`)
-	case math.IsInf(to-from, 0):
-		return nil, errors.New("the range is too wide")
-	case r["step"] != nil:
-		step, err := s.Number(r["step"])
-		if err != nil {
-			return nil, Within("step", err)
-		}
-		return stepRange(from, to, step)
-	default:
-		count, err := s.Whole(r["count"], 1, MaxAxis)
-		if err != nil {
-			return nil, Within("count", err)
-		}
-		return countRange(from, to, count, log), nil
-	}
-}
-
-func stepRange(from, to, step float64) ([]float64, error) {
-	steps := (to - from) / step
-	if step == 0 || steps < 0 {
-		return nil, fmt.Errorf("step = %g never leads from %g to %g", step, from, to)
-	}
-	count := math.Floor(steps+1e-9) + 1
-	if count > MaxAxis {
-		return nil, fmt.Errorf("the range has %.3g values, above the limit of %d: use a larger step", count, MaxAxis)
-	}
-	return progression(from, step, int(count)), nil
-}
-
-func countRange(from, to float64, count int, log bool) []float64 {
-	if count == 1 {
-		return []float64{from}
-	}
-	values := progression(from, (to-from)/float64(count-1), count)
-	if log {
-		for i := 1; i < count; i++ {
-			values[i] = round(math.Exp(math.Log(from)+(math.Log(to)-math.Log(from))*float64(i)/float64(count-1)), rangeDigits)
-		}
-	}
-	values[count-1] = to
-	return values
-}
-
-func progression(from, step float64, count int) []float64 {
-	values := make([]float64, count)
-	values[0] = from
-	for i := 1; i < count; i++ {
-		if x := from + float64(float64(i)*step); math.Abs(x) > 1e-9*math.Abs(step) { // else 0, but for rounding
-			values[i] = round(x, rangeDigits)
-		}
-	}
-	return values
 }

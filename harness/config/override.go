@@ -2,12 +2,9 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/BurntSushi/toml"
 )
 
 // Override applies one "key=value" to the config. A key of [sweep] also replaces the connections' own values, and
@@ -49,10 +46,10 @@ func overrideAxis(root Table, connections []Table, path []string, value any) err
 			}
 		}
 	}
-	if sweep, _ := root["sweep"].(Table); len(path) > 1 && sweep[path[0]] == nil {
-		if slices.ContainsFunc(connections, func(c Table) bool { return c[path[0]] != nil }) {
-			return nil
-		}
+	sweep, _ := root["sweep"].(Table)
+	hasAxis := func(t Table) bool { return t[path[0]] != nil }
+	if len(path) > 1 && !hasAxis(sweep) && slices.ContainsFunc(connections, hasAxis) {
+		return nil // only connections have the range, and a part of one would be no value for [sweep]
 	}
 	return assign(root, append([]string{"sweep"}, path...), value)
 }
@@ -78,7 +75,8 @@ func (l Layout) overrideAll(connections []Table, path []string, value any, other
 	if !slices.Contains(l.Connection, path[0]) {
 		path = append([]string{"params"}, path...)
 	}
-	valid, assigned := slices.Concat(otherKeys, l.Connection), false
+	valid := slices.Concat(otherKeys, l.Connection)
+	assigned := false
 	for _, c := range connections {
 		params, _ := c["params"].(Table)
 		valid = slices.AppendSeq(valid, maps.Keys(params))
@@ -106,46 +104,14 @@ func assign(t Table, path []string, value any) error {
 		}
 		own := Table{}
 		maps.Copy(own, sub)
-		t[key], t = own, own
+		t[key] = own
+		t = own
 	}
 	key := path[len(path)-1]
-	if rival := map[string]string{"step": "count", "count": "step"}[key]; t["from"] != nil {
-		delete(t, rival)
+	if t["from"] != nil && (key == "step" || key == "count") { // a range has only one of the two
+		delete(t, "step")
+		delete(t, "count")
 	}
 	t[key] = value
 	return nil
-}
-
-// parseValue reads a TOML value or, since shells eat quotes, bare names and expressions with commas between them.
-func parseValue(text string) (any, error) {
-	text = strings.TrimSpace(text)
-	var parsed Table
-	err := toml.Unmarshal([]byte("value = "+text), &parsed)
-	switch {
-	case err == nil:
-		return parsed["value"], nil
-	case text == "":
-		return nil, errors.New("the value is missing")
-	case strings.Contains(text, "{"):
-		return nil, fmt.Errorf("the table is not TOML, in which text needs quotes: %w", err)
-	}
-	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
-		text = text[1 : len(text)-1]
-	}
-	var list []any
-	depth, start := 0, 0
-	for i, char := range text + "," {
-		switch {
-		case char == '(':
-			depth++
-		case char == ')':
-			depth--
-		case char == ',' && (depth == 0 || i == len(text)):
-			list, start = append(list, strings.Trim(text[start:i], ` "'`)), i+1
-		}
-	}
-	if len(list) == 1 {
-		return list[0], nil
-	}
-	return list, nil
 }

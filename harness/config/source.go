@@ -18,8 +18,8 @@ import (
 
 const (
 	extension = ".toml"
-	maxBytes  = 16 << 20
-	maxDepth  = 500
+	maxBytes  = 16 << 20 // room for several tables of MaxAxis points
+	maxDepth  = 500      // a config needs about 5
 )
 
 // Source is the text of a config.
@@ -31,18 +31,23 @@ type Source struct {
 
 // Open reads the file of the given name or, if there is none, the preset.
 func Open(name string, presets fs.FS) (Source, error) {
-	if info, err := os.Stat(name); err != nil || info.IsDir() {
-		preset, unknown := Preset(presets, name)
-		switch {
-		case unknown == nil:
-			return preset, nil
-		case err == nil:
-			return Source{}, harness.BadInput("%s is a folder: give a TOML file or a preset", name)
-		case strings.HasSuffix(name, extension) || !errors.Is(err, fs.ErrNotExist):
-			return Source{}, harness.InputError{Err: err}
-		}
-		return Source{}, harness.BadInput("no such file, and %w", unknown)
+	info, err := os.Stat(name)
+	if err == nil && !info.IsDir() {
+		return readFile(name)
 	}
+	preset, presetErr := Preset(presets, name)
+	switch {
+	case presetErr == nil:
+		return preset, nil
+	case err == nil:
+		return Source{}, harness.BadInput("%s is a folder: give a TOML file or a preset", name)
+	case strings.HasSuffix(name, extension) || !errors.Is(err, fs.ErrNotExist):
+		return Source{}, harness.InputError{Err: err}
+	}
+	return Source{}, harness.BadInput("no such file, and %w", presetErr)
+}
+
+func readFile(name string) (Source, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return Source{}, harness.InputError{Err: err}
@@ -53,7 +58,7 @@ func Open(name string, presets fs.FS) (Source, error) {
 	if stem := strings.TrimSuffix(base, filepath.Ext(base)); strings.Trim(stem, ".") != "" {
 		base = stem
 	}
-	return Source{base, name, text}, err
+	return Source{Name: base, File: name, Text: text}, err
 }
 
 // Presets returns every TOML file of the file system, sorted. A preset's name is its path without the extension.
@@ -65,7 +70,7 @@ func Presets(presets fs.FS) ([]Source, error) {
 			return err
 		}
 		text, err := fs.ReadFile(presets, path)
-		all = append(all, Source{name, "preset " + name, text})
+		all = append(all, Source{Name: name, File: "preset " + name, Text: text})
 		return err
 	})
 	return all, err
@@ -89,7 +94,7 @@ func Preset(presets fs.FS, name string) (Source, error) {
 
 // Description returns the comment on the first line, if there is one.
 func (s Source) Description() string {
-	line, _, _ := strings.Cut(string(s.Text), "\n")
+	line, _, _ := strings.Cut(s.decoded(), "\n")
 	if comment, found := strings.CutPrefix(line, "#"); found {
 		return strings.TrimSpace(comment)
 	}
@@ -101,24 +106,36 @@ func (s Source) Parse() (Table, error) {
 	if len(s.Text) > maxBytes {
 		return nil, fmt.Errorf("it is above the limit of %d MB for a config", maxBytes>>20)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), s.Text)
+	root, err := decodeTOML(s.decoded())
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w (this is TOML: text and expressions go in straight quotes, "+
+			"decimals have a point, comments start with #)", err)
 	}
+	return root, nil
+}
+
+// decoded returns the text as UTF-8 without a byte-order mark.
+func (s Source) decoded() string {
+	// These decoders replace what they cannot read, and never fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), s.Text)
+	return string(text)
+}
+
+func decodeTOML(text string) (Table, error) {
 	if err := checkDepth(text); err != nil {
 		return nil, err
 	}
 	root := Table{}
-	if err := toml.Unmarshal(text, &root); err != nil {
-		return nil, fmt.Errorf("%s (this is TOML: text and expressions go in straight quotes, decimals have a point, comments start with #)",
-			strings.TrimPrefix(err.Error(), "toml: "))
+	if _, err := toml.Decode(text, &root); err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	return root, nil
 }
 
 // checkDepth refuses brackets or dotted keys nested so deeply that the TOML parser would run out of stack or memory.
-func checkDepth(text []byte) error {
-	brackets, dots, line := 0, 0, 1
+func checkDepth(text string) error {
+	var brackets, dots int
+	line := 1
 	for _, char := range text {
 		switch char {
 		case '[', '{':
@@ -128,7 +145,8 @@ func checkDepth(text []byte) error {
 		case '.':
 			dots++
 		case '\n':
-			dots, line = 0, line+1
+			dots = 0
+			line++
 		case ',', '=':
 			dots = 0
 		}

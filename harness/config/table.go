@@ -93,7 +93,11 @@ func Mentions(value any, variable string, textKeys ...string) bool {
 			}
 		}
 	case []any, []Table:
-		return slices.ContainsFunc(Items(v), func(item any) bool { return Mentions(item, variable, textKeys...) })
+		for _, item := range Items(v) {
+			if Mentions(item, variable, textKeys...) {
+				return true
+			}
+		}
 	}
 	return false
 }

@@ -21,6 +21,15 @@ type Entry struct {
 	UsesN bool // the shape fills the window, so that its integral changes with n
 }
 
+func findEntry(entries []Entry, name string) (entry Entry, found bool) {
+	for _, e := range entries {
+		if e.Name == name {
+			return e, true
+		}
+	}
+	return Entry{}, false
+}
+
 func entryNames(entries []Entry) []string {
 	names := make([]string, len(entries))
 	for i, e := range entries {

@@ -12,11 +12,12 @@ import (
 
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
+	"github.com/geosweep/geosweep/harness/sheet"
 )
 
 const (
-	maxName   = 200
-	maxParams = 100
+	maxName   = 200 // characters: more than a figure's title has room for
+	maxParams = 100 // ordering them takes cubic time
 )
 
 var (
@@ -63,7 +64,8 @@ func (r *resolver) readConnection(name string, own config.Table) error {
 		}
 		r.config.Points = append(r.config.Points, p.Point)
 	}
-	return config.Within(start.String(), r.checkUsed(t)) // last, since a misspelt variable has the better message
+	// This comes last, since a misspelt variable has the better message.
+	return config.Within(start.String(), r.checkUsed(t))
 }
 
 // checkConnection checks what does not depend on the point, and returns the params in the order of their use.
@@ -107,7 +109,7 @@ func checkName(name string, given any) error {
 		return fmt.Errorf("expected text in quotes, found %s", config.Describe(given))
 	case strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > maxName:
 		return fmt.Errorf("use from 1 to %d characters", maxName)
-	case strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0:
+	case sheet.IsFormula(name):
 		return errors.New("a spreadsheet would run it as a formula: do not start it with =, +, - or @")
 	case strings.ContainsFunc(name, unicode.IsControl):
 		return errors.New("it has a control character, such as a line break: remove that")
@@ -131,15 +133,17 @@ func orderParams(params config.Table) ([]string, error) {
 			return nil, fmt.Errorf("%q is a built-in name or a column: choose another", name)
 		}
 	}
+	isReady := func(name string) bool {
+		return !slices.ContainsFunc(waiting, func(other string) bool { return mentions(params[name], other) })
+	}
 	var order []string
 	for len(waiting) > 0 {
-		i := slices.IndexFunc(waiting, func(name string) bool {
-			return !slices.ContainsFunc(waiting, func(other string) bool { return mentions(params[name], other) })
-		})
+		i := slices.IndexFunc(waiting, isReady)
 		if i < 0 {
 			return nil, fmt.Errorf("%s are defined in a circle: give one of them a number", strings.Join(waiting, ", "))
 		}
-		order, waiting = append(order, waiting[i]), slices.Delete(waiting, i, i+1)
+		order = append(order, waiting[i])
+		waiting = slices.Delete(waiting, i, i+1)
 	}
 	return order, nil
 }
@@ -153,7 +157,8 @@ func (r *resolver) checkUsed(t config.Table) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		if !mentions(t, name) && !mentions(shared, name) {
-			return fmt.Errorf("params: %q is not used: remove it, or use it in an expression such as p = %q", name, name)
+			return fmt.Errorf("params: %q is not used: remove it, or use it in an expression such as p = %q",
+				name, name)
 		}
 	}
 	return nil

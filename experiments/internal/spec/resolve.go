@@ -3,9 +3,11 @@ package spec
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
 )
@@ -19,8 +21,18 @@ type Options struct {
 
 // Resolve checks a config and expands it into points. Any error is a [harness.InputError].
 func Resolve(source config.Source, catalog *Catalog, options Options) (*Config, error) {
-	r := resolver{Catalog: catalog, Options: options, config: &Config{Name: source.Name, File: source.File}}
-	r.layout = config.Layout{Top: topKeys, Tables: entryNames(catalog.Measures), Sweep: sweepKeys, Connection: connectionKeys}
+	r := resolver{
+		Catalog: catalog,
+		Options: options,
+		layout: config.Layout{
+			Top:        topKeys,
+			Tables:     entryNames(catalog.Measures),
+			Sweep:      sweepKeys,
+			Connection: connectionKeys,
+		},
+		config:   &Config{Name: source.Name, File: source.File},
+		formulas: map[string]connect.Func{},
+	}
 	if err := r.resolve(source); err != nil {
 		return nil, harness.InputError{Err: config.Within(source.File, err)}
 	}
@@ -28,7 +40,9 @@ func Resolve(source config.Source, catalog *Catalog, options Options) (*Config, 
 }
 
 var (
-	topKeys        = []string{"seed", "trials", "measure", "estimators", "effort", "precision", "sweep", "connection"}
+	topKeys = []string{
+		"seed", "trials", "measure", "estimators", thresholdsKey, "effort", "precision", "sweep", "connection",
+	}
 	sweepKeys      = []string{"lambda", "d", "n", "boundary", "location_noise"}
 	connectionKeys = append([]string{"name", "params", "f_in", "f_out"}, sweepKeys...)
 )
@@ -39,7 +53,8 @@ type resolver struct {
 	Options
 	root, sweep config.Table
 	config      *Config
-	points      int // so far, with their λ
+	points      int                     // so far, with their λ
+	formulas    map[string]connect.Func // tables by dimension and shape; nil for a formula with a fault
 }
 
 func (r *resolver) resolve(source config.Source) (err error) {
@@ -49,14 +64,40 @@ func (r *resolver) resolve(source config.Source) (err error) {
 	if err := r.checkTables(); err != nil { // before the overrides too, which a typo in the file would mislead
 		return err
 	}
+	if err := r.applyOverrides(); err != nil {
+		return err
+	}
+	if err := r.checkTables(); err != nil {
+		return err
+	}
+	r.addDefaults()
+	for _, read := range []func() error{r.readSeed, r.readMeasures, r.readEstimators, r.readPrecision} {
+		if err := read(); err != nil {
+			return err
+		}
+	}
+	connections, err := r.readConnections()
+	if err != nil {
+		return err
+	}
+	r.root["connection"] = connections
+	r.config.Given = r.given(connections)
+	r.addKeyDefaults(connections)
+	r.config.TOML, err = toml.Marshal(r.root)
+	return err
+}
+
+func (r *resolver) applyOverrides() error {
+	// To name estimators asks for their thresholds, also in a config that has its defaults written in.
+	for _, assignment := range r.Set {
+		key, _, _ := strings.Cut(assignment, "=")
+		if strings.TrimSpace(key) == "estimators" {
+			delete(r.root, thresholdsKey)
+		}
+	}
 	for _, assignment := range r.Set {
 		if err := r.layout.Override(r.root, assignment); err != nil {
 			return config.Within("--set "+assignment, err)
-		}
-	}
-	for _, step := range []func() error{r.checkTables, r.readSeed, r.readChoices, r.readPrecision, r.readConnections, r.encode} {
-		if err := step(); err != nil {
-			return err
 		}
 	}
 	return nil
@@ -86,68 +127,81 @@ func (r *resolver) readSeed() error {
 		r.config.Seed = uint64(exact)
 		return nil
 	}
-	seed, err := emptyScope.Whole(orDefault(r.root["seed"], 1), 0, 1<<53)
+	const largestExact = 1 << 53 // up to which a float64 holds every whole number
+	seed, err := emptyScope.Whole(r.root["seed"], 0, largestExact)
 	r.config.Seed = uint64(seed)
 	return config.Within("seed", err)
 }
 
-func (r *resolver) readChoices() (err error) {
-	c := r.config
-	c.Measures, c.Estimators = r.DefaultMeasures, r.DefaultEstimators
-	if value := r.root["measure"]; value != nil {
-		if c.Measures, err = config.Choices(value, "measure", entryNames(r.Measures)); err != nil {
-			return config.Within("measure", err)
-		}
+func (r *resolver) readMeasures() (err error) {
+	r.config.Measures, err = config.Choices(r.root["measure"], "measure", entryNames(r.Measures))
+	return config.Within("measure", err)
+}
+
+func (r *resolver) readEstimators() (err error) {
+	sought, isBool := r.root[thresholdsKey].(bool)
+	if !isBool {
+		return fmt.Errorf("%s: expected true or false, found %s", thresholdsKey, config.Describe(r.root[thresholdsKey]))
 	}
-	if value := r.root["estimators"]; value != nil {
-		c.ExplicitEstimators = true
-		c.Estimators, err = config.Choices(value, "estimator", r.Estimators)
-	}
+	r.config.ExplicitEstimators = sought
+	r.config.Estimators, err = config.Choices(r.root["estimators"], "estimator", r.Estimators)
 	return config.Within("estimators", err)
 }
 
-func (r *resolver) readPrecision() (err error) {
-	r.config.Precision, err = emptyScope.Number(orDefault(r.root["precision"], 0))
-	if p := r.config.Precision; err == nil && (p < 0 || p >= 1) {
-		err = fmt.Errorf("%g is not the half-width of an interval: use a number below 1, such as 0.01, or 0 to run all trials", p)
-	}
-	return config.Within("precision", err)
-}
-
-func (r *resolver) readConnections() error {
-	tables, err := config.ConnectionTables(r.root)
+func (r *resolver) readPrecision() error {
+	precision, err := emptyScope.Number(r.root["precision"])
 	if err != nil {
-		return err
+		return config.Within("precision", err)
 	}
-	var names []string
-	var kept []config.Table
-	for i, t := range tables {
-		name := config.ConnectionName(t, i)
-		if slices.Contains(names, name) {
-			return fmt.Errorf("two connections are named %q: rename one", name)
-		}
-		names = append(names, name)
-		if r.Connection == "" || r.Connection == name {
-			if err := r.readConnection(name, t); err != nil {
-				return err
-			}
-			t["name"], kept = name, append(kept, t)
-		}
+	if precision < 0 || precision >= 1 {
+		return fmt.Errorf("precision: %g is not the half-width of an interval: "+
+			"use a number below 1, such as 0.01, or 0 to run all trials", precision)
 	}
-	if r.root["connection"] = kept; kept == nil {
-		return config.Unknown("connection", r.Connection, names)
-	}
+	r.config.Precision = precision
 	return nil
 }
 
-func (r *resolver) encode() (err error) {
-	r.config.TOML, err = toml.Marshal(r.root)
-	return err
+// readConnections adds the points of the connections that are kept, and returns their tables.
+func (r *resolver) readConnections() (kept []config.Table, err error) {
+	tables, err := config.ConnectionTables(r.root)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for i, t := range tables {
+		name := config.ConnectionName(t, i)
+		if slices.Contains(names, name) {
+			return nil, fmt.Errorf("two connections are named %q: rename one", name)
+		}
+		names = append(names, name)
+		if r.Connection != "" && r.Connection != name {
+			continue
+		}
+		if err := r.readConnection(name, t); err != nil {
+			return nil, err
+		}
+		t["name"] = name
+		kept = append(kept, t)
+	}
+	if kept == nil {
+		return nil, config.Unknown("connection", r.Connection, names)
+	}
+	return kept, nil
 }
 
-func orDefault(value any, fallback int64) any {
-	if value == nil {
-		return fallback
+// given returns [Config.Given].
+func (r *resolver) given(connections []config.Table) config.Need {
+	var given config.Need
+	for _, t := range append([]config.Table{r.root, r.sweep}, connections...) {
+		if t["n"] != nil {
+			given |= config.NeedN
+		}
+		if t["lambda"] != nil {
+			given |= config.NeedLambda
+		}
+		if t["trials"] != nil {
+			given |= config.NeedTrials
+		}
 	}
-	return value
+	return given
 }

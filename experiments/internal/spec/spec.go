@@ -5,11 +5,11 @@ package spec
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/config"
 )
 
 // Limits on the size of a sweep.
@@ -28,12 +28,14 @@ const (
 type Config struct {
 	Name string `json:"name"`
 	File string `json:"-"` // for messages
-	TOML []byte `json:"-"` // the config with its overrides, as plain UTF-8 without comments
+	TOML []byte `json:"-"` // the config with its overrides and defaults, as plain UTF-8 without comments
+	// Given says which of n, lambda and trials the config has anywhere, whether or not they were needed.
+	Given config.Need `json:"-"`
 
 	Seed               uint64   `json:"seed"`
 	Measures           []string `json:"measures"`
 	Estimators         []string `json:"estimators"`
-	ExplicitEstimators bool     `json:"explicit_estimators"` // the config has the key
+	ExplicitEstimators bool     `json:"explicit_estimators"` // bounds seeks their thresholds
 	Precision          float64  `json:"precision"`
 	Points             []Point  `json:"points"` // connections in the config's order, each sorted
 }
@@ -51,40 +53,6 @@ type Point struct {
 	Effort        float64           `json:"effort"`
 	LocationNoise float64           `json:"location_noise,omitempty"` // also among Params, if the config sets it
 	Settings      map[string]Values `json:"settings,omitempty"`       // by measure; only with NeedTrials
-}
-
-// Shape is a connection function by name.
-type Shape struct {
-	Name string `json:"shape"`
-	Values
-}
-
-// String spells out the shape. Equal shapes give equal text, however the config wrote them.
-func (s Shape) String() string { return s.Name + "(" + s.Values.String() + ")" }
-
-// Values is the keys of a shape or of a measure's table, by kind. An optional key that was not given is absent.
-type Values struct {
-	Numbers map[string]float64   `json:"numbers,omitempty"`
-	Lists   map[string][]float64 `json:"lists,omitempty"`
-	Shapes  map[string]Shape     `json:"shapes,omitempty"`
-	Formula string               `json:"formula,omitempty"` // in r alone; see [CompileFormula]
-}
-
-// String spells out the values, in an order of its own.
-func (v Values) String() string {
-	parts := slices.Concat(spell(v.Numbers), spell(v.Lists), spell(v.Shapes))
-	if v.Formula != "" {
-		parts = append(parts, v.Formula)
-	}
-	return strings.Join(parts, " ")
-}
-
-func spell[V float64 | []float64 | Shape](values map[string]V) []string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		parts = append(parts, fmt.Sprintf("%s=%v", name, values[name]))
-	}
-	return parts
 }
 
 // Single returns the config's only point, and refuses a config that has several, saying how to choose one.
@@ -112,7 +80,8 @@ func (c *Config) Single() (Point, error) {
 		choose(true, fmt.Sprintf("--set lambda=%g", first.Lambdas[0]))
 	}
 	if cures != nil {
-		return Point{}, harness.BadInput("%s has several points, and this needs one: choose it, as with %s", c.File, strings.Join(cures, " "))
+		return Point{}, harness.BadInput("%s has several points, and this needs one: choose it, as with %s",
+			c.File, strings.Join(cures, " "))
 	}
 	return first, nil
 }

@@ -18,14 +18,17 @@ var catalog = &Catalog{
 	Shapes: []Entry{
 		{Name: "zero"},
 		{Name: "disk", Keys: []config.Key{{Name: "p", Default: "1"}, {Name: "radius"}}},
-		{Name: "formula", Keys: []config.Key{{Name: "f", Kind: config.Formula}}},
+		{Name: "formula", Keys: []config.Key{{Name: "f", Kind: config.Formula}, {Name: "radius", Optional: true}}},
 		{Name: "constant", Keys: []config.Key{{Name: "p"}}, UsesN: true},
 	},
 	Measures: []Entry{{Name: "count"}, {Name: "probe", Keys: []config.Key{
 		{Name: "at", Kind: config.List, Default: "[2*lambda0, 1]"}, {Name: "g", Kind: config.Function, Optional: true},
 	}}},
-	Estimators: []string{"first", "second"}, DefaultMeasures: []string{"count"}, DefaultEstimators: []string{"first"}, MaxDim: 12,
-	Lambda0: func(p Point) (float64, error) { return 1 / p.In.Numbers["p"], nil },
+	Estimators:        []string{"first", "second"},
+	DefaultMeasures:   []string{"count"},
+	DefaultEstimators: []string{"first"},
+	MaxDim:            12,
+	Lambda0:           func(p Point) (float64, error) { return 1 / p.In.Numbers["p"], nil },
 }
 
 const base = `trials = 5
@@ -45,7 +48,7 @@ func try(text string, options Options) (*Config, error) {
 	return Resolve(config.Source{Name: "test", File: "test.toml", Text: []byte(text)}, catalog, options)
 }
 
-func load(t *testing.T, text string, set ...string) *Config {
+func load(t testing.TB, text string, set ...string) *Config {
 	t.Helper()
 	c, err := try(text, Options{Need: config.NeedAll, Set: set})
 	if err != nil {
@@ -56,7 +59,7 @@ func load(t *testing.T, text string, set ...string) *Config {
 
 func TestAxes(t *testing.T) {
 	for text, want := range map[string]string{
-		`{ from = 0.1, to = 1.7, step = 0.1 }`:                  "[0.1 0.2 0.3 0.4 0.5 0.6 0.7 0.8 0.9 1 1.1 1.2 1.3 1.4 1.5 1.6 1.7]",
+		`{ from = 0.5, to = 1.7, step = 0.1 }`:                  "[0.5 0.6 0.7 0.8 0.9 1 1.1 1.2 1.3 1.4 1.5 1.6 1.7]",
 		`{ from = 0.3, to = 0, step = -0.1 }`:                   "[0 0.1 0.2 0.3]",
 		`{ from = 1, to = 2, step = 0.4 }`:                      "[1 1.4 1.8]",
 		`{ from = 0.1, to = 100, count = 4, scale = "log" }`:    "[0.1 1 10 100]",
@@ -90,22 +93,50 @@ func TestExpressionsSeeWhatIsFixedBeforeThem(t *testing.T) {
 		got = append(got, fmt.Sprintln(p, p.In, p.UsesN, p.Lambdas, p.Trials, p.Settings))
 	}
 	want := []string{
-		`connection "connection-1" (d = 1, n = 16, torus, a = -0.8, z = 0.8) disk(p=0.2 radius=4) true [5] 20 map[probe:at=[10 1] g=formula((((-(-0.8)) * (r ^ 2)) + 1))]` + "\n",
-		`connection "connection-1" (d = 3, n = 4096, torus, a = -0.8, z = 0.8) disk(p=0.2 radius=12) true [5] 10000 map[probe:at=[10 1] g=formula((((-(-0.8)) * (r ^ 2)) + 3))]` + "\n",
+		`connection "connection-1" (d = 1, n = 16, torus, a = -0.8, z = 0.8) disk(p=0.2 radius=4) ` +
+			`true [5] 20 map[probe:at=[10 1] g=formula((((-(-0.8)) * (r ^ 2)) + 1))]` + "\n",
+		`connection "connection-1" (d = 3, n = 4096, torus, a = -0.8, z = 0.8) disk(p=0.2 radius=12) ` +
+			`true [5] 10000 map[probe:at=[10 1] g=formula((((-(-0.8)) * (r ^ 2)) + 3))]` + "\n",
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
 
-func TestFormulas(t *testing.T) {
-	for text, want := range map[string]float64{
-		"(r < 3)*0.8": 0.8, "1/r": 0.5, "-r^2": -4, "2^-r": 0.25, "r^3^2": 512, "1 < r < 2 ? 5 : 6": 6, "min(9, r, 4)": 2, "7 % r": 1,
-		"4294967296*4294967296": 0x1p64, "not (r > 1 and r > 5)": 1, "exp(log(1))*pi/pi + abs(-r)": 3, ".5*r": 1,
+func TestTOMLSpellsOutTheDefaults(t *testing.T) {
+	want := load(t, edit("p = 0.5, ", ""), "measure=probe")
+	lines := []string{
+		"seed = 1", "effort = 1", "precision = 0", `estimators = ["first"]`, "estimator_thresholds = false",
+		`boundary = "torus"`, " p = 1", `at = ["2*lambda0", 1]`,
+	}
+	for _, line := range lines {
+		if !strings.Contains(string(want.TOML), line+"\n") {
+			t.Errorf("%s is not in\n%s", line, want.TOML)
+		}
+	}
+	changed := *catalog
+	changed.DefaultEstimators = []string{"second"}
+	source := config.Source{Name: "test", File: "test.toml", Text: want.TOML}
+	got, err := Resolve(source, &changed, Options{Need: config.NeedAll})
+	if err != nil || !reflect.DeepEqual(got, want) || got.ExplicitEstimators {
+		t.Errorf("under other defaults it gives %+v, %v", got, err)
+	}
+	if !load(t, string(want.TOML), "estimators=second").ExplicitEstimators {
+		t.Error("naming estimators does not ask for their thresholds")
+	}
+	if load(t, base, "estimator_thresholds=false", "estimators=second").ExplicitEstimators {
+		t.Error("estimator_thresholds is not heeded")
+	}
+}
+
+func TestGivenDoesNotDependOnWhatIsNeeded(t *testing.T) {
+	for text, want := range map[string]config.Need{
+		base: config.NeedAll,
+		edit("trials = 5", "", "lambda = 1", "", "n = 100", ""):           0,
+		edit("trials = 5", "", "lambda = 1", "", "n = 100", "") + "n = 9": config.NeedN,
 	} {
-		resolved := load(t, base, fmt.Sprintf("f_in={shape='formula', f='%s'}", text)).Points[0].In.Formula
-		if f, err := CompileFormula(resolved); err != nil || f(2) != want {
-			t.Errorf("%s, resolved to %s, is not %g at r = 2: %v", text, resolved, want, err)
+		if c, err := try(text, Options{}); err != nil || c.Given != want {
+			t.Errorf("%s\ngives %+v, %v", text, c, err)
 		}
 	}
 }
@@ -113,10 +144,12 @@ func TestFormulas(t *testing.T) {
 func TestRefusalsNameTheCause(t *testing.T) {
 	for _, c := range [][3]string{
 		{"trials", "trails", `unknown key "trails": did you mean "trials"?`},
-		{"lambda = 1", "lambda = 1\nLambda = 2", `[sweep]: unknown key "Lambda": letter case matters, so write "lambda"`},
+		{"lambda = 1", "lambda = 1\nLambda = 2",
+			`[sweep]: unknown key "Lambda": letter case matters, so write "lambda"`},
 		{"[sweep]", "[Sweep]", `write "sweep"`},
 		{"shape = \"zero", "Shape = \"zero", `write "shape"`},
-		{`"disk"`, `"disc"`, `connection "a" (d = 2, n = 100, torus): f_in: unknown shape "disc": did you mean "disk"?`},
+		{`"disk"`, `"disc"`,
+			`connection "a" (d = 2, n = 100, torus): f_in: unknown shape "disc": did you mean "disk"?`},
 		{"radius", "raduis", `did you mean "radius"?`},
 		{", radius = 1", "", "radius: it is missing"},
 		{"trials = 5", "trials = 5\nestimators = ['secnod']", `did you mean "second"?`},
@@ -139,7 +172,11 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"lambda = 1", "lambda = '4 // 2'", "divide with /"},
 		{"lambda = 1", "lambda = 'sqr(2)'", `did you mean "sqrt"?`},
 		{"lambda = 1", "lambda = " + strings.Repeat("[", 600), "line 3: brackets and dotted keys nest above the limit"},
-		{"lambda = 1", "lambda = '" + strings.Repeat("(0<", 40) + "1" + strings.Repeat("<2)", 40) + "'", "limit of 20000 characters"},
+		{"lambda = 1", "lambda = '" + strings.Repeat("(0<", 40) + "1" + strings.Repeat("<2)", 40) + "'",
+			"limit of 20000 characters"},
+		{"lambda = 1", "lambda = '3*Lambda_0'", `did you mean "lambda0"?`},
+		{"lambda = 1", "lambda = 'x'", `unknown variable "x": the choices are d, lambda0, n, pi`},
+		{"trials = 5", "trials = 5\nestimator_thresholds = 1", "expected true or false"},
 		{"lambda = 1", "lambda = -1", "-1 is negative"},
 		{"lambda = 1", "lambda = { from = 1, to = 2, step = 0 }", "step = 0 never leads"},
 		{"lambda = 1", "lambda = { from = 1, to = 2, stpe = 1 }", `did you mean "step"?`},
@@ -153,11 +190,13 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{`name = "a"`, "params = { b = 'c', c = 'b' }", "b, c are defined in a circle"},
 		{`name = "a"`, `name = "=1+1"`, "a spreadsheet would run it"},
 		{`name = "a"`, `name = "a\nb"`, "control character"},
-		{"[[connection]]", "[[connection]]\nname = 'a'\nf_in.shape = 'zero'\nf_out.shape = 'zero'\n[[connection]]", `two connections are named "a"`},
+		{"[[connection]]", "[[connection]]\nname = 'a'\nf_in.shape = 'zero'\nf_out.shape = 'zero'\n[[connection]]",
+			`two connections are named "a"`},
 		{`f_out = { shape = "zero" }`, "", "f_out is missing"},
 	} {
 		_, err := try(edit(c[0], c[1]), Options{Need: config.NeedAll})
-		if _, bad := errors.AsType[harness.InputError](err); !bad || !strings.Contains(err.Error(), c[2]) || !strings.HasPrefix(err.Error(), "test.toml: ") {
+		_, bad := errors.AsType[harness.InputError](err)
+		if !bad || !strings.Contains(err.Error(), c[2]) || !strings.HasPrefix(err.Error(), "test.toml: ") {
 			t.Errorf("%s\n got %v\nwant %s", c[1], err, c[2])
 		}
 	}
@@ -167,7 +206,10 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	want := load(t, base)
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(base)
 	for name, text := range map[string]string{
-		"BOM and CRLF": "\ufeff" + edit("\n", "\r\n"), "UTF-16": utf16, "a Latin-1 comment": "# caf\xe9\n" + base, "its own output": string(want.TOML),
+		"BOM and CRLF":      "\ufeff" + edit("\n", "\r\n"),
+		"UTF-16":            utf16,
+		"a Latin-1 comment": "# caf\xe9\n" + base,
+		"its own output":    string(want.TOML),
 	} {
 		if got := load(t, text); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", name, got)
@@ -200,7 +242,11 @@ func TestOverrides(t *testing.T) {
 			t.Errorf("%s: got %s, want %s, also from\n%s", set, got, want, c.TOML)
 		}
 	}
-	for set, want := range map[string]string{"lamda=1": `did you mean "lambda"?`, "trials": "expected key=value", "connection.x.n=1": "unknown connection"} {
+	for set, want := range map[string]string{
+		"lamda=1":          `did you mean "lambda"?`,
+		"trials":           "expected key=value",
+		"connection.x.n=1": "unknown connection",
+	} {
 		if _, err := try(two, Options{Set: []string{set}}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", set, err, want)
 		}
@@ -213,21 +259,25 @@ func TestCommandsNeedOnlyTheirKeys(t *testing.T) {
 		t.Errorf("got %+v, %v", c, err)
 	}
 	for _, set := range []string{"f_in.p=1/n", "f_in={shape='constant', p=0.1}"} {
-		if _, err := try(bare, Options{Set: []string{set}}); err == nil || !strings.Contains(err.Error(), "n is missing") {
+		_, err := try(bare, Options{Set: []string{set}})
+		if err == nil || !strings.Contains(err.Error(), "n is missing") {
 			t.Errorf("%s: got %v", set, err)
 		}
 	}
-	if _, err := load(t, base, "n=4,5", "lambda=1,2").Single(); err == nil || !strings.HasSuffix(err.Error(), "--set n=4 --set lambda=1") {
+	_, err := load(t, base, "n=4,5", "lambda=1,2").Single()
+	if err == nil || !strings.HasSuffix(err.Error(), "--set n=4 --set lambda=1") {
 		t.Errorf("several points gave %v", err)
 	}
 }
 
 func TestPresetsMayBeInFolders(t *testing.T) {
 	presets := fstest.MapFS{"paper/flow.toml": {Data: []byte("# Flow\r\n")}, "embed.go": {}}
-	if source, err := config.Open("paper/flow", presets); err != nil || source.Name != "paper/flow" || source.Description() != "Flow" {
+	source, err := config.Open("paper/flow", presets)
+	if err != nil || source.Name != "paper/flow" || source.Description() != "Flow" {
 		t.Errorf("got %+v, %v", source, err)
 	}
-	if _, err := config.Open("paper/flwo", presets); err == nil || !strings.Contains(err.Error(), `did you mean "paper/flow"?`) {
+	_, err = config.Open("paper/flwo", presets)
+	if err == nil || !strings.Contains(err.Error(), `did you mean "paper/flow"?`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -5,39 +5,72 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/harness/config"
 )
 
-// shape reads a connection function.
-func (c *Catalog) shape(s config.Scope, value any) (Shape, error) {
+// shape reads a connection function at a place.
+func (r *resolver) shape(p *place, value any) (Shape, error) {
 	t, _ := value.(config.Table)
-	names := entryNames(c.Shapes)
 	name, named := t["shape"].(string)
 	if !named {
-		for key := range t {
-			if !slices.ContainsFunc(c.Shapes, func(e Entry) bool { return slices.Contains(e.keyNames(), key) }) && key != "shape" {
-				return Shape{}, config.Unknown("key", key, []string{"shape"})
-			}
-		}
-		return Shape{}, errors.New(`expected a table with a shape, such as { shape = "disk", p = 0.8, radius = 1 } or { shape = "zero" }`)
+		return Shape{}, r.unnamedShape(t)
 	}
-	i := slices.Index(names, name)
-	if i < 0 {
-		return Shape{}, config.Unknown("shape", name, names)
+	entry, known := findEntry(r.Shapes, name)
+	if !known {
+		return Shape{}, config.Unknown("shape", name, entryNames(r.Shapes))
 	}
-	t = maps.Clone(t)
-	delete(t, "shape")
-	values, err := c.values(s, t, c.Shapes[i])
-	return Shape{name, values}, config.Within("shape "+name, err)
+	keys := maps.Clone(t)
+	delete(keys, "shape")
+	values, err := r.values(p, keys, entry)
+	if err != nil {
+		return Shape{}, config.Within("shape "+name, err)
+	}
+	shape := Shape{Name: name, Values: values}
+	if shape.Formula != "" {
+		r.tabulate(&shape, p.D)
+	}
+	return shape, nil
 }
 
-func (c *Catalog) fillsWindow(shape Shape) bool {
-	return slices.ContainsFunc(c.Shapes, func(e Entry) bool { return e.Name == shape.Name && e.UsesN })
+// unnamedShape returns the error for a connection function without a shape.
+func (r *resolver) unnamedShape(t config.Table) error {
+	valid := []string{"shape"}
+	for _, entry := range r.Shapes {
+		valid = append(valid, entry.keyNames()...)
+	}
+	slices.Sort(valid)
+	if err := config.CheckKeys(t, slices.Compact(valid)); err != nil {
+		return err
+	}
+	return errors.New(`expected a table with a shape, ` +
+		`such as { shape = "disk", p = 0.8, radius = 1 } or { shape = "zero" }`)
+}
+
+// tabulate gives a formula its table, on which its identity depends. A fault is left for [Shape.Build] to report.
+func (r *resolver) tabulate(shape *Shape, d int) {
+	key := fmt.Sprint(d, *shape)
+	f, tried := r.formulas[key]
+	if !tried {
+		f, _ = shape.Build(d)
+		r.formulas[key] = f
+	}
+	if table, built := f.(connect.Table); built {
+		shape.table = f
+		shape.Refined = table.Refined()
+	}
+}
+
+func (r *resolver) fillsWindow(shape Shape) bool {
+	entry, _ := findEntry(r.Shapes, shape.Name)
+	return entry.UsesN
 }
 
 // values reads the keys of a shape or a measure.
-func (c *Catalog) values(s config.Scope, t config.Table, entry Entry) (Values, error) {
+func (r *resolver) values(p *place, t config.Table, entry Entry) (Values, error) {
 	var v Values
 	if err := config.CheckKeys(t, entry.keyNames()); err != nil {
 		return v, err
@@ -45,7 +78,7 @@ func (c *Catalog) values(s config.Scope, t config.Table, entry Entry) (Values, e
 	for _, key := range entry.Keys {
 		value, err := key.ValueIn(t)
 		if value != nil {
-			err = c.set(&v, s, key, value)
+			err = r.set(&v, p, key, value)
 		}
 		if err != nil {
 			return v, config.Within(key.Name, err)
@@ -54,31 +87,43 @@ func (c *Catalog) values(s config.Scope, t config.Table, entry Entry) (Values, e
 	return v, nil
 }
 
-func (c *Catalog) set(v *Values, s config.Scope, key config.Key, value any) error {
+func (r *resolver) set(v *Values, p *place, key config.Key, value any) error {
 	switch key.Kind {
 	case config.Number:
-		x, err := s.Number(value)
+		x, err := p.scope.Number(value)
 		v.Numbers = put(v.Numbers, key.Name, x)
+		if text, isText := value.(string); isText && !isPlainNumber(text) {
+			v.Text = put(v.Text, key.Name, oneLine(text))
+		}
 		return err
 	case config.List:
-		list, err := s.List(value)
+		list, err := p.scope.List(value)
 		v.Lists = put(v.Lists, key.Name, list)
 		return err
 	case config.Function:
-		shape, err := c.shape(s, value)
+		shape, err := r.shape(p, value)
 		v.Shapes = put(v.Shapes, key.Name, shape)
 		return err
 	}
 	switch value.(type) {
 	case string, int64, float64:
-		_, resolved, err := s.Formula(fmt.Sprint(value), "r")
+		text := fmt.Sprint(value)
+		resolved, err := p.scope.Formula(text, "r")
 		v.Formula = resolved
+		v.Text = put(v.Text, key.Name, oneLine(text))
 		return err
 	}
 	return fmt.Errorf(`expected an expression in r, such as "1 - r^2", found %s`, config.Describe(value))
 }
 
-func put[V float64 | []float64 | Shape | Values](m map[string]V, key string, value V) map[string]V {
+func isPlainNumber(text string) bool {
+	_, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return err == nil
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func put[V string | float64 | []float64 | Shape | Values](m map[string]V, key string, value V) map[string]V {
 	if m == nil {
 		m = map[string]V{}
 	}

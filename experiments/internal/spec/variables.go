@@ -17,8 +17,8 @@ var emptyScope = config.Scope{Unfixed: map[string]string{
 
 // CompileFormula returns the function of r that a resolved [Values.Formula] stands for.
 func CompileFormula(formula string) (func(r float64) float64, error) {
-	f, _, err := emptyScope.Formula(formula, "r")
-	return f, err
+	curve, err := config.CompileCurve(formula, "r")
+	return curve.At, err
 }
 
 // mentions reports whether a variable appears in any expression within the value.

@@ -1,0 +1,105 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/config"
+)
+
+// maxEffort keeps a slip from making one trial last for days.
+const maxEffort = 1000
+
+// complete resolves the rest of a place: its functions, then all that may depend on them.
+func (r *resolver) complete(p *place, t config.Table) error {
+	if err := r.readFunctions(p, t); err != nil {
+		return err
+	}
+	if err := r.readEffort(p); err != nil {
+		return config.Within("effort", err)
+	}
+	point := p.Point
+	p.scope = p.scope.WithLazy("lambda0", func() (float64, error) { return r.lambda0(point) })
+	if r.Need&config.NeedLambda != 0 {
+		if err := r.readLambdas(p, t["lambda"]); err != nil {
+			return config.Within("lambda", err)
+		}
+	}
+	if r.Need&config.NeedTrials == 0 {
+		return nil
+	}
+	if err := r.readTrials(p); err != nil {
+		return err
+	}
+	return r.readSettings(p)
+}
+
+func (r *resolver) readFunctions(p *place, t config.Table) (err error) {
+	if p.In, err = r.shape(p, t["f_in"]); err != nil {
+		return config.Within("f_in", err)
+	}
+	if p.Out, err = r.shape(p, t["f_out"]); err != nil {
+		return config.Within("f_out", err)
+	}
+	p.UsesN = mentionsN(t) || r.fillsWindow(p.In) || r.fillsWindow(p.Out)
+	if p.UsesN && p.N == 0 {
+		return errors.New("n is missing, and the connection functions depend on it: add it under [sweep]")
+	}
+	return nil
+}
+
+func (r *resolver) readEffort(p *place) (err error) {
+	if p.Effort, err = p.scope.Number(r.root["effort"]); err != nil {
+		return err
+	}
+	if p.Effort <= 0 || p.Effort > maxEffort {
+		return fmt.Errorf("%g is not above 0 and within the limit of %d", p.Effort, maxEffort)
+	}
+	return nil
+}
+
+func (r *resolver) lambda0(p Point) (float64, error) {
+	lambda0, err := r.Lambda0(p)
+	if err == nil && math.IsInf(lambda0, 0) {
+		return 0, errors.New("lambda0 is infinite, since f_in = f_out: give plain numbers")
+	}
+	return lambda0, err
+}
+
+func (r *resolver) readLambdas(p *place, value any) (err error) {
+	if p.Lambdas, err = p.scope.Axis(value); err != nil {
+		return err
+	}
+	p.LogLambda = config.IsLogRange(value)
+	r.points += len(p.Lambdas)
+	if r.points > MaxPoints {
+		return fmt.Errorf("the sweep passes the limit of %d points: split it", MaxPoints)
+	}
+	return checkNotNegative(p.Lambdas[0])
+}
+
+func (r *resolver) readTrials(p *place) (err error) {
+	if r.root["trials"] == nil {
+		return errors.New("trials is missing: add it at the top of the file, such as trials = 100")
+	}
+	p.Trials, err = p.scope.Whole(r.root["trials"], 1, harness.MaxTrials)
+	return config.Within("trials", err)
+}
+
+func (r *resolver) readSettings(p *place) error {
+	for _, measure := range r.Measures {
+		if len(measure.Keys) == 0 || !slices.Contains(r.config.Measures, measure.Name) {
+			continue
+		}
+		t, _ := r.root[measure.Name].(config.Table)
+		values, err := r.values(p, t, measure)
+		if err != nil {
+			return config.Within("["+measure.Name+"]", err)
+		}
+		p.Settings = put(p.Settings, measure.Name, values)
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package spec
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/harness/config"
+)
+
+// Shape is a connection function by name.
+type Shape struct {
+	Name string `json:"shape"`
+	Values
+	// Refined is [connect.Table.Refined] of a formula. It keeps apart the trials of its two tables.
+	Refined bool `json:"refined,omitempty"`
+
+	table connect.Func // of a formula, which is costly to tabulate again
+}
+
+// String spells out the shape. Equal shapes give equal text, however the config wrote them.
+// Stored trials are found by it.
+func (s Shape) String() string {
+	if s.Refined {
+		return s.Name + "(" + s.Values.String() + " refined)"
+	}
+	return s.Name + "(" + s.Values.String() + ")"
+}
+
+// Build checks the shape and returns its function. The dimension must be that of the shape's point.
+func (s Shape) Build(d int) (connect.Func, error) {
+	if s.table != nil {
+		return s.table, nil
+	}
+	settings := connect.Spec{Shape: s.Name, Numbers: s.Numbers, Lists: s.Lists}
+	if s.Formula != "" {
+		curve, err := config.CompileCurve(s.Formula, "r")
+		if err != nil {
+			return nil, err
+		}
+		settings.Formula = curve.At
+		settings.Deviation = curve.Deviation
+	}
+	return connect.Build(settings, d)
+}
+
+// Values is the keys of a shape or of a measure's table, by kind. An optional key that was not given is absent.
+type Values struct {
+	Numbers map[string]float64   `json:"numbers,omitempty"`
+	Lists   map[string][]float64 `json:"lists,omitempty"`
+	Shapes  map[string]Shape     `json:"shapes,omitempty"`
+	Formula string               `json:"formula,omitempty"` // in r alone, fully bracketed
+	// Text has, by key, the expression that the config gave for a number or a formula. It is for showing to users,
+	// and is in no identity.
+	Text map[string]string `json:"text,omitempty"`
+}
+
+// String spells out the values, in an order of its own.
+func (v Values) String() string {
+	parts := slices.Concat(spell(v.Numbers), spell(v.Lists), spell(v.Shapes))
+	if v.Formula != "" {
+		parts = append(parts, v.Formula)
+	}
+	return strings.Join(parts, " ")
+}
+
+func spell[V float64 | []float64 | Shape](values map[string]V) []string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		parts = append(parts, fmt.Sprintf("%s=%v", name, values[name]))
+	}
+	return parts
+}
