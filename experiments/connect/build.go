@@ -40,6 +40,8 @@ type Spec struct {
 	// Deviation, if set, bounds how far Formula lies on [from, to] from the straight line through its ends there.
 	// With it, tabulation misses no feature, however narrow.
 	Deviation func(from, to float64) float64
+	// Unrefined reads Formula at equal steps, unchecked. It rebuilds a stored table that was not [Table.Refined].
+	Unrefined bool
 }
 
 // Shape is a family of connection functions.
@@ -191,7 +193,12 @@ func buildFormula(s *settings) Func {
 	if s.err != nil {
 		return nil
 	}
-	f, err := formula{f: s.Formula, deviation: s.Deviation, radius: radius, d: s.d}.tabulate()
+	f := formula{f: s.Formula, deviation: s.Deviation, radius: radius, d: s.d}
+	tabulate := f.tabulate
+	if s.Unrefined {
+		tabulate = f.evenTable
+	}
+	table, err := tabulate()
 	s.fail(err)
-	return f
+	return table
 }

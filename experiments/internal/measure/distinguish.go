@@ -49,7 +49,7 @@ func distinguishUnits(p point.Point) ([]unit, error) {
 	if !given {
 		return units, nil
 	}
-	g, err := point.BuildShape(shape, p.D)
+	g, err := shape.Build(p.D)
 	if err != nil {
 		return nil, fmt.Errorf("g: %w", err)
 	}

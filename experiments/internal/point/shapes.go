@@ -27,18 +27,7 @@ func (s Shapes) Model(p spec.Point) (m model.Model, err error) {
 func (s Shapes) build(shape spec.Shape, d int) (f connect.Func, err error) {
 	key := fmt.Sprint(d, shape)
 	if s[key] == nil {
-		s[key], err = BuildShape(shape, d)
+		s[key], err = shape.Build(d)
 	}
 	return s[key], err
-}
-
-// BuildShape returns the connection function that a config's shape describes.
-func BuildShape(shape spec.Shape, d int) (f connect.Func, err error) {
-	described := connect.Spec{Shape: shape.Name, Numbers: shape.Numbers, Lists: shape.Lists}
-	if shape.Formula != "" {
-		if described.Formula, err = spec.CompileFormula(shape.Formula); err != nil {
-			return nil, err
-		}
-	}
-	return connect.Build(described, d)
 }

@@ -112,6 +112,15 @@ func TestStoredShapesKeepTheirTextAndIdentity(t *testing.T) {
 	}
 }
 
+// A folder must open even if its formula would now be refused.
+func TestStoredFormulasKeepTheTableOfTheirTrials(t *testing.T) {
+	resolved := formulaShape(t, "1 + (abs(r - 0.3) < 1e-6)", 1, 2)
+	stored := Shape{Name: resolved.Name, Values: resolved.Values}
+	if f, err := stored.Build(2); err != nil || f.At(0.3) != 1 {
+		t.Errorf("got %v, %v", f, err)
+	}
+}
+
 func BenchmarkResolveFormula(b *testing.B) {
 	for b.Loop() {
 		formulaShape(b, "0.9*exp(-r^2)*(r > 0.2)", 4, 2)

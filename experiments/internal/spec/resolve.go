@@ -7,7 +7,6 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
 )
@@ -31,7 +30,7 @@ func Resolve(source config.Source, catalog *Catalog, options Options) (*Config, 
 			Connection: connectionKeys,
 		},
 		config:   &Config{Name: source.Name, File: source.File},
-		formulas: map[string]connect.Func{},
+		formulas: map[string]*tabulated{},
 	}
 	if err := r.resolve(source); err != nil {
 		return nil, harness.InputError{Err: config.Within(source.File, err)}
@@ -53,8 +52,8 @@ type resolver struct {
 	Options
 	root, sweep config.Table
 	config      *Config
-	points      int                     // so far, with their λ
-	formulas    map[string]connect.Func // tables by dimension and shape; nil for a formula with a fault
+	points      int                   // so far, with their λ
+	formulas    map[string]*tabulated // by dimension and shape
 }
 
 func (r *resolver) resolve(source config.Source) (err error) {

@@ -17,7 +17,13 @@ type Shape struct {
 	// Refined is [connect.Table.Refined] of a formula. It keeps apart the trials of its two tables.
 	Refined bool `json:"refined,omitempty"`
 
-	table connect.Func // of a formula, which is costly to tabulate again
+	tabulated *tabulated // of a formula, unless the shape was read from a stored plan
+}
+
+// tabulated is the outcome of building a formula, which is costly.
+type tabulated struct {
+	f   connect.Func
+	err error
 }
 
 // String spells out the shape. Equal shapes give equal text, however the config wrote them.
@@ -30,11 +36,16 @@ func (s Shape) String() string {
 }
 
 // Build checks the shape and returns its function. The dimension must be that of the shape's point.
+// A formula from a stored plan gets the table that its trials were drawn from.
 func (s Shape) Build(d int) (connect.Func, error) {
-	if s.table != nil {
-		return s.table, nil
+	if s.tabulated != nil {
+		return s.tabulated.f, s.tabulated.err
 	}
-	settings := connect.Spec{Shape: s.Name, Numbers: s.Numbers, Lists: s.Lists}
+	return s.build(d, !s.Refined)
+}
+
+func (s Shape) build(d int, unrefined bool) (connect.Func, error) {
+	settings := connect.Spec{Shape: s.Name, Numbers: s.Numbers, Lists: s.Lists, Unrefined: unrefined}
 	if s.Formula != "" {
 		curve, err := config.CompileCurve(s.Formula, "r")
 		if err != nil {

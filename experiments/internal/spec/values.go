@@ -53,15 +53,13 @@ func (r *resolver) unnamedShape(t config.Table) error {
 // tabulate gives a formula its table, on which its identity depends. A fault is left for [Shape.Build] to report.
 func (r *resolver) tabulate(shape *Shape, d int) {
 	key := fmt.Sprint(d, *shape)
-	f, tried := r.formulas[key]
-	if !tried {
-		f, _ = shape.Build(d)
-		r.formulas[key] = f
+	if r.formulas[key] == nil {
+		f, err := shape.build(d, false)
+		r.formulas[key] = &tabulated{f, err}
 	}
-	if table, built := f.(connect.Table); built {
-		shape.table = f
-		shape.Refined = table.Refined()
-	}
+	shape.tabulated = r.formulas[key]
+	table, _ := shape.tabulated.f.(connect.Table)
+	shape.Refined = table.Refined()
 }
 
 func (r *resolver) fillsWindow(shape Shape) bool {

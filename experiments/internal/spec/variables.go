@@ -15,12 +15,6 @@ var emptyScope = config.Scope{Unfixed: map[string]string{
 	"lambda":  "lambda" + notFixed,
 }}
 
-// CompileFormula returns the function of r that a resolved [Values.Formula] stands for.
-func CompileFormula(formula string) (func(r float64) float64, error) {
-	curve, err := config.CompileCurve(formula, "r")
-	return curve.At, err
-}
-
 // mentions reports whether a variable appears in any expression within the value.
 func mentions(value any, variable string) bool {
 	return config.Mentions(value, variable, "name", "shape")
