@@ -114,11 +114,14 @@ func (s Source) Parse() (Table, error) {
 	return root, nil
 }
 
+// plainSpacing replaces other systems' line ends, and the no-break spaces of text that is pasted from a web page.
+var plainSpacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
+
 // decoded returns the text as UTF-8 without a byte-order mark.
 func (s Source) decoded() string {
 	// These decoders replace what they cannot read, and never fail.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), s.Text)
-	return string(text)
+	return plainSpacing.Replace(string(text))
 }
 
 func decodeTOML(text string) (Table, error) {

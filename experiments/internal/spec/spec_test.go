@@ -207,6 +207,8 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(base)
 	for name, text := range map[string]string{
 		"BOM and CRLF":      "\ufeff" + edit("\n", "\r\n"),
+		"CR":                edit("\n", "\r"),
+		"no-break spaces":   edit(" ", "\u00a0"),
 		"UTF-16":            utf16,
 		"a Latin-1 comment": "# caf\xe9\n" + base,
 		"its own output":    string(want.TOML),
