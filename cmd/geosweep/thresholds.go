@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/geosweep/geosweep/experiments"
+	"github.com/geosweep/geosweep/experiments/threshold"
+	"github.com/geosweep/geosweep/harness"
+)
+
+// printLadders prints what the bounds command found.
+func printLadders(w io.Writer, r *experiments.Report) { printThresholds(w, r.Thresholds) }
+
+// printThresholds prints a table for each model. A row's details stand under it, unless they repeat the last.
+func printThresholds(w io.Writer, thresholds []experiments.Threshold) {
+	const row = "  %-17s %-9s %-10s %-21s %s\n"
+	var model harness.Point
+	var details string
+	for _, t := range thresholds {
+		source := t.Source
+		if t.Point.Boundary != "" {
+			source = fmt.Sprintf("n = %g, %s: %s", t.Point.N, t.Point.Boundary, source)
+		} else if t.Point.Compare(model) != 0 {
+			model, details = t.Point, ""
+			fmt.Fprintf(w, "\n%s\n"+row, model, "name", "kind", "value", "95% interval", "source")
+		}
+		value, interval := formatEstimate(t.Estimate)
+		fmt.Fprintf(w, row, t.Name, t.Kind, value, interval, source)
+		if t.Note != "" && t.Note != details {
+			details = t.Note
+			fmt.Fprintf(w, "      %s\n", details)
+		}
+	}
+	fmt.Fprintln(w)
+}
+
+// formatEstimate gives the digits that the interval supports, and one more.
+func formatEstimate(e threshold.Estimate) (value, interval string) {
+	switch {
+	case !e.Decided():
+		return "-", ""
+	case math.IsInf(e.Value, 1):
+		return "inf", ""
+	case e.Low == e.High:
+		return fmt.Sprintf("%.6g", e.Value), ""
+	}
+	digits := min(max(int(2.5-math.Log10(e.Precision())), 3), 8)
+	format := func(x float64) string { return strings.TrimSuffix(fmt.Sprintf("%#.*g", digits, x), ".") }
+	return format(e.Value), "[" + format(e.Low) + ", " + format(e.High) + "]"
+}
