@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/geosweep/geosweep/experiments"
+	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
 )
@@ -71,6 +74,16 @@ func TestValuesChangeOnlyWithTheirRevision(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkPins(t, swept)
+	for _, m := range measure.All {
+		if !slices.Contains(sweep.Config.Measures, m.Name) {
+			t.Errorf("add the measure %s to pinnedSweep", m.Name)
+		}
+	}
+	for _, e := range detect.Estimators {
+		if !slices.Contains(sweep.Config.Estimators, e.Name) {
+			t.Errorf("add the estimator %s to pinnedSweep", e.Name)
+		}
+	}
 
 	models, err := experiments.Parse("pinned", []byte(pinnedBounds), experiments.Options{Without: config.NeedAll})
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/geosweep/geosweep/experiments"
+	"github.com/geosweep/geosweep/harness/config"
 )
 
 func checkCommand() *cobra.Command {
@@ -21,7 +22,7 @@ func checkCommand() *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error {
 			sweep, err := experiments.Load(args[0], flags.Options)
 			if err != nil {
-				return err
+				return checkForBounds(c, args[0], flags, err)
 			}
 			w, dir, points := c.OutOrStdout(), flags.dir(sweep.Config.Name), 0
 			for _, p := range sweep.Points {
@@ -50,4 +51,36 @@ func checkCommand() *cobra.Command {
 	flags.addTo(c)
 	addWorkersFlag(c, &workers)
 	return c
+}
+
+// checkForBounds describes what bounds would do with a config that is no sweep. For any other it returns the error
+// that the config gave as a sweep.
+func checkForBounds(c *cobra.Command, name string, flags configFlags, asSweep error) error {
+	flags.Without = config.NeedAll
+	sweep, err := experiments.Load(name, flags.Options)
+	if err != nil {
+		return err
+	}
+	if sweep.Config.Given&config.NeedLambda != 0 {
+		return asSweep
+	}
+	searches, err := sweep.Searches(experiments.BoundsOptions{})
+	if err != nil {
+		return err
+	}
+	w := c.OutOrStdout()
+	fmt.Fprintf(w, "%s is valid for bounds, into %s; it is no sweep for run, since it has no lambda\n\n",
+		sweep.Config.File, flags.dir(sweep.Config.Name))
+	var lines []string
+	for _, search := range searches {
+		lines = append(lines, fmt.Sprintf("%s of %s", search.Name, search.Place))
+	}
+	printLines(w, lines)
+	each := experiments.DefaultBudget.Seconds()
+	fmt.Fprintf(w, "\nbounds would simulate %s thresholds, and compute the others\n", count(len(searches)))
+	if len(searches) > 0 {
+		fmt.Fprintf(w, "time: up to %s for each, so at most %s; --for sets the total\n",
+			duration(each), duration(each*float64(len(searches))))
+	}
+	return nil
 }

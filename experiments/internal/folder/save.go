@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
 	"github.com/geosweep/geosweep/experiments/internal/output"
 	"github.com/geosweep/geosweep/experiments/internal/search"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
 	"github.com/geosweep/geosweep/harness"
 )
 
@@ -50,9 +50,9 @@ func (s Sweep) Save(dir string) (replaced string, err error) {
 	if err := Check(dir); err != nil {
 		return "", err
 	}
-	earlier, _, unreadable := loadPlan(dir)
-	losesRows := unreadable == nil && !hasAll(identities(s.Plan), identities(earlier))
-	if replaced, err = saveConfig(dir, configFile, s.Config.TOML, losesRows); err != nil {
+	_, earlier, unreadable := loadPlan(dir)
+	losesRows := unreadable == nil && !hasRowsOf(s.Config, earlier)
+	if replaced, err = saveConfig(dir, configFile, stamped(s.Config, "run"), losesRows); err != nil {
 		return "", err
 	}
 	return replaced, plan.Save(filepath.Join(dir, planFile))
@@ -61,36 +61,19 @@ func (s Sweep) Save(dir string) (replaced string, err error) {
 // Ask makes a request the folder's last of the bounds command, and saves it. The records of earlier ones stay. The
 // result is as that of [Sweep.Save].
 func (b *Bounds) Ask(dir string, request ladder.Request) (replaced string, err error) {
-	losesRows := !hasAll(signatures(request), signatures(b.Request))
-	if replaced, err = saveConfig(dir, boundsConfigFile, request.Config.TOML, losesRows); err != nil {
+	losesRows := b.Config != nil && !hasModelsOf(request, b.Request)
+	command := fmt.Sprintf("bounds --precision %g", request.Config.Precision)
+	if replaced, err = saveConfig(dir, boundsConfigFile, stamped(request.Config, command), losesRows); err != nil {
 		return "", err
 	}
 	b.Request, b.Plan.Config = request, request.Config
 	return replaced, b.Plan.Save(dir)
 }
 
-func identities(plan *harness.Plan) []string {
-	var all []string
-	for _, cell := range plan.Cells {
-		all = append(all, cell.Identity)
-	}
-	return all
-}
-
-func signatures(r ladder.Request) []string {
-	var all []string
-	for _, p := range r.Points {
-		all = append(all, p.Signature())
-	}
-	return all
-}
-
-func hasAll(have, want []string) bool {
-	slices.Sort(have)
-	return !slices.ContainsFunc(want, func(item string) bool {
-		_, found := slices.BinarySearch(have, item)
-		return !found
-	})
+// stamped returns a config, with all its defaults, under the version and the command that used it.
+func stamped(c *spec.Config, command string) []byte {
+	header := fmt.Sprintf("# The config of `geosweep %s`, version %s, with every default.\n", command, harness.Version())
+	return append([]byte(header), c.TOML...)
 }
 
 // saveConfig replaces one of the folder's configs. If asked to keep the earlier one, it returns the path of the copy.

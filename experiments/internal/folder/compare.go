@@ -1,0 +1,65 @@
+package folder
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
+)
+
+// hasRowsOf reports whether a sweep's summary has every row of an earlier one's, from as many trials.
+func hasRowsOf(now, earlier *spec.Config) bool {
+	if now.Seed != earlier.Seed || !containsAll(now.Measures, earlier.Measures) {
+		return false
+	}
+	if slices.Contains(earlier.Measures, measure.Overlap.Name) && !containsAll(now.Estimators, earlier.Estimators) {
+		return false
+	}
+	describe := func(p spec.Point) string {
+		text := fmt.Sprint(p.Point, p.In, p.Out, p.Effort)
+		for _, name := range earlier.Measures {
+			text += fmt.Sprint(p.Settings[name])
+		}
+		return text
+	}
+	points := map[string]spec.Point{}
+	for _, p := range now.Points {
+		points[describe(p)] = p
+	}
+	for _, old := range earlier.Points {
+		p := points[describe(old)]
+		if p.Trials < old.Trials || !containsAll(p.Lambdas, old.Lambdas) {
+			return false
+		}
+	}
+	return true
+}
+
+// hasModelsOf reports whether a request of the bounds command has every threshold of an earlier one.
+func hasModelsOf(now, earlier ladder.Request) bool {
+	return containsAll(thresholdsOf(now), thresholdsOf(earlier))
+}
+
+func thresholdsOf(r ladder.Request) []string {
+	var all []string
+	for _, p := range r.Points {
+		model := fmt.Sprint(r.Config.Seed, p.Signature(), p.LocationNoise)
+		all = append(all, model)
+		if r.Config.ExplicitEstimators {
+			for _, name := range r.Config.Estimators {
+				all = append(all, model+name)
+			}
+		}
+	}
+	return all
+}
+
+func containsAll[T comparable](have, want []T) bool {
+	present := map[T]bool{}
+	for _, item := range have {
+		present[item] = true
+	}
+	return !slices.ContainsFunc(want, func(item T) bool { return !present[item] })
+}

@@ -1,0 +1,64 @@
+package measure
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
+)
+
+func identityAt(t *testing.T, m Measure, p point.Point) string {
+	t.Helper()
+	m.units = func(point.Point) ([]unit, error) { return []unit{{revision: 1}}, nil }
+	cells, err := m.Cells(p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cells[0].Identity
+}
+
+// A setting that is added to a point fails this test until it is in the identity, or listed as having no effect.
+func TestANewMeasuresIdentityHasEverySetting(t *testing.T) {
+	changes := map[string]func(*point.Point){
+		"D":             func(p *point.Point) { p.D = 3 },
+		"N":             func(p *point.Point) { p.N = 7 },
+		"Boundary":      func(p *point.Point) { p.Boundary = spec.Box },
+		"In":            func(p *point.Point) { p.In.Name = "disk" },
+		"Out":           func(p *point.Point) { p.Out.Name = "disk" },
+		"Effort":        func(p *point.Point) { p.Effort = 2 },
+		"LocationNoise": func(p *point.Point) { p.LocationNoise = 0.1 },
+		"Seed":          func(p *point.Point) { p.Seed = 2 },
+		"Settings":      func(p *point.Point) { p.Settings = map[string]spec.Values{"new": {Formula: "r"}} },
+	}
+	// These name the point, follow from the others, or are stored beside the identity.
+	noEffect := []string{"Point", "Connection", "Params", "UsesN", "Model", "Lambdas", "LogLambda", "Trials", "Estimators"}
+	m := Measure{Name: "new"}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[point.Point]()) {
+		change, known := changes[field.Name]
+		if !known {
+			if !slices.Contains(noEffect, field.Name) {
+				t.Errorf("is %s in the identity?", field.Name)
+			}
+			continue
+		}
+		var changed point.Point
+		change(&changed)
+		if identityAt(t, m, changed) == identityAt(t, m, point.Point{}) {
+			t.Errorf("%s is not in the identity", field.Name)
+		}
+	}
+}
+
+func TestAMeasureCannotSeeWhatItIgnores(t *testing.T) {
+	var seen point.Point
+	m := Measure{ignores: point.IgnoreAll, units: func(p point.Point) ([]unit, error) {
+		seen = p
+		return nil, nil
+	}}
+	_, err := m.Cells(point.Point{Point: spec.Point{Effort: 4, LocationNoise: 0.5}})
+	if err != nil || seen.Effort != 1 || seen.LocationNoise != 0 {
+		t.Errorf("it saw effort %g and noise %g: %v", seen.Effort, seen.LocationNoise, err)
+	}
+}
