@@ -49,6 +49,9 @@ type Folder struct {
 
 // Open reads the list of a folder, which need not exist. It writes nothing.
 func Open(dir string) (*Folder, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, harness.BadInput("%s is a file: choose a folder with --out", dir)
+	}
 	f := &Folder{Dir: dir}
 	data, err := os.ReadFile(f.path(listFile))
 	if errors.Is(err, fs.ErrNotExist) {
