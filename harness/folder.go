@@ -14,8 +14,12 @@ import (
 	"github.com/geosweep/geosweep/harness/journal"
 )
 
-// lockPatience covers the moment that a killed process takes to let go of its lock.
-const lockPatience = 300 * time.Millisecond
+const (
+	// lockPatience covers the moment that a killed process takes to let go of its lock.
+	lockPatience = 300 * time.Millisecond
+	// lockRetry is a pause too short for anyone to notice.
+	lockRetry = 20 * time.Millisecond
+)
 
 func journalDir(dir string) string { return filepath.Join(dir, "journal") }
 
@@ -34,8 +38,8 @@ func Open(dir string, shard Shard) (*Folder, error) {
 	defer cancel()
 	lock, err := takeLock(ctx, dir, shard.name())
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("%s is in use: another process is already running shard %d/%d there; wait for it, stop it, or choose another folder",
-			dir, shard.Index, shard.count())
+		return nil, fmt.Errorf("%s is in use: another process is already running shard %d/%d there; "+
+			"wait for it, stop it, or choose another folder", dir, shard.Index, shard.count())
 	}
 	if err != nil {
 		return nil, err
@@ -60,16 +64,21 @@ func takeLock(ctx context.Context, dir, name string) (*flock.Flock, error) {
 	if err := os.MkdirAll(journalDir(dir), 0o777); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(journalDir(dir), "."+name+".lock"), flock.SetPermissions(0o666))
+	path := filepath.Join(journalDir(dir), "."+name+".lock")
+	// NFS grants an exclusive lock only on a file that is open for writing.
+	lock := flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
-		_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
+		_, err = lock.TryLockContext(ctx, lockRetry)
 	}
 	// Some cluster file systems have no locks. Writers never share a file, so the worst case is repeated work.
 	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK) {
-		err = nil
+		return lock, nil
 	}
-	return lock, err
+	if err != nil {
+		return nil, fmt.Errorf("locking %s: %w", path, err)
+	}
+	return lock, nil
 }
 
 // Merge copies the journals of other output folders into dir, after checking that they agree on the plan's trials.

@@ -14,5 +14,10 @@ func addressSpace() uint64 {
 	if syscall.Getrlimit(syscall.RLIMIT_AS, &limit) != nil {
 		return math.MaxUint64
 	}
-	return max(limit.Cur/8, limit.Cur-min(limit.Cur, runtimeReserve))
+	// A process that has started under a low limit has some room, whatever the usual reserve.
+	least := limit.Cur / 8
+	if limit.Cur < runtimeReserve {
+		return least
+	}
+	return max(least, limit.Cur-runtimeReserve)
 }

@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/geosweep/geosweep/harness/replace"
 )
 
 const planFormat = 1
@@ -31,7 +31,7 @@ func Version() string {
 }
 
 // WriteFile replaces a file atomically: readers, and whatever is left after a crash, see the old or the new.
-func WriteFile(path string, data []byte) error { return maybe.WriteFile(path, data, 0o666) }
+func WriteFile(path string, data []byte) error { return replace.File(path, data) }
 
 // Save writes the plan, without its experiments, as JSON.
 func (p *Plan) Save(path string) error {

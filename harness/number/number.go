@@ -1,4 +1,5 @@
-// Package number rounds to significant digits. It imports nothing of this module, so every package may use it.
+// Package number holds the small formulas that several layers need: rounding to significant digits, and Wilson's
+// interval. It imports nothing of this module, so every package may use it.
 package number
 
 import "strconv"

@@ -26,3 +26,18 @@ func TestRound(t *testing.T) {
 		t.Errorf("NaN became %v", got)
 	}
 }
+
+func TestWilsonsEndsSolveTheScoreEquation(t *testing.T) {
+	for _, share := range []float64{0, 0.05, 0.5, 1} {
+		const trials = 20
+		low, high := Wilson(share, trials)
+		for _, end := range []float64{low, high} {
+			if gap := trials*(share-end)*(share-end) - Z95*Z95*end*(1-end); math.Abs(gap) > 1e-12 {
+				t.Errorf("share %g: the end %g misses by %g", share, end, gap)
+			}
+		}
+		if !(low <= share && share <= high && low < high) {
+			t.Errorf("share %g has the interval [%g, %g]", share, low, high)
+		}
+	}
+}

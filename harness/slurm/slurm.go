@@ -9,10 +9,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/dustin/go-humanize"
 	"github.com/kballard/go-shellquote"
 
 	"github.com/geosweep/geosweep/harness"
@@ -40,26 +40,36 @@ func (s Sweep) Check() error {
 	case s.MaxRunning < 0:
 		return harness.BadInput("--max-running %d: give a number of jobs, or 0 for no limit", s.MaxRunning)
 	case strings.ContainsAny(s.Dir, `"\`) || strings.ContainsFunc(s.Dir, unicode.IsControl):
-		return harness.BadInput("Slurm cannot write its logs to %q: choose a folder without double quotes, backslashes or control characters", s.Dir)
-	case slices.ContainsFunc(s.Flags, arrayFlag.MatchString):
-		return harness.BadInput("--array is not for sbatch here: use --shards, and --max-running to limit the jobs at a time")
+		return harness.BadInput("Slurm cannot write its logs to %q: "+
+			"choose a folder without double quotes, backslashes or control characters", s.Dir)
 	}
-	return nil
+	if size := len(s.ArrayScript()); size > maxScriptSize {
+		return harness.BadInput("the config makes a script of %s, above Slurm's limit of %s (max_script_size): "+
+			"write long lists as ranges or formulas, or split the config",
+			humanize.IBytes(uint64(size)), humanize.IBytes(maxScriptSize))
+	}
+	return checkFlags(s.Flags)
 }
 
+// maxScriptSize is the default of max_script_size in slurm.conf.
+const maxScriptSize = 4 * humanize.MiByte
+
 var (
-	arrayFlag = regexp.MustCompile(`^(-a|--arr)`)
 	notInName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
-	// jobLine is the answer of sbatch --parsable: an id and, in a federation, a cluster.
-	jobLine = regexp.MustCompile(`(?m)^(?:Submitted batch job )?(\d+)(?:;.*)?$`)
+	// jobLine is the answer of sbatch --parsable: an id and, if there are several, its cluster.
+	jobLine = regexp.MustCompile(`(?m)^(?:Submitted batch job )?(\d+)(?:;(\S+))?$`)
 )
 
 func (s Sweep) logDir() string { return filepath.Join(s.Dir, "slurm") }
 
+// header appends to the log, which Slurm would otherwise empty when it requeues the job.
 func (s Sweep) header(suffix, log string) string {
 	logs := strings.ReplaceAll(s.logDir(), "%", "%%")
-	return fmt.Sprintf("#!/bin/sh\n#SBATCH --job-name=geosweep-%s%s\n#SBATCH --output=\"%s/%s\"\n",
-		notInName.ReplaceAllString(s.Name, "_"), suffix, logs, log)
+	return fmt.Sprintf(`#!/bin/sh
+#SBATCH --job-name=geosweep-%s%s
+#SBATCH --output="%s/%s"
+#SBATCH --open-mode=append
+`, notInName.ReplaceAllString(s.Name, "_"), suffix, logs, log)
 }
 
 // ArrayScript returns the script of the shards. It execs the program, so that Slurm's signal reaches it.
@@ -74,7 +84,8 @@ exec %s run /dev/stdin --name=%s --out=%s --no-report \
   --shard "$SLURM_ARRAY_TASK_ID/%d" --workers "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}" <<'END OF CONFIG'
 %s
 END OF CONFIG
-`, s.Shards-1, throttle, shellquote.Join(s.Program), shellquote.Join(s.Name), shellquote.Join(s.Dir), s.Shards, bytes.TrimSpace(s.Config))
+`, s.Shards-1, throttle, shellquote.Join(s.Program), shellquote.Join(s.Name), shellquote.Join(s.Dir),
+		s.Shards, bytes.TrimSpace(s.Config))
 }
 
 // ReportScript returns the script of the last job.
@@ -83,24 +94,35 @@ func (s Sweep) ReportScript() string {
 	if len(s.Formats) > 0 {
 		formats = " --format=" + shellquote.Join(strings.Join(s.Formats, ","))
 	}
-	return s.header("-report", "report-%j.log") + fmt.Sprintf("exec %s report %s%s\n", shellquote.Join(s.Program), shellquote.Join(s.Dir), formats)
+	command := shellquote.Join(s.Program, "report", s.Dir)
+	return s.header("-report", "report-%j.log") + "exec " + command + formats + "\n"
 }
 
-// arguments are sbatch's. The report waits for any end of the array: after a time limit, "afterok" would never come.
-func (s Sweep) arguments(after string) []string {
+// job is a job that Slurm has queued. Its cluster is empty where there is no choice.
+type job struct{ id, cluster string }
+
+// arguments are sbatch's, for a job that follows another or, given the zero job, none. Of two flags of one name,
+// sbatch takes the later.
+func (s Sweep) arguments(after job) []string {
 	arguments := append([]string{"--parsable"}, s.Flags...)
-	if after != "" {
-		arguments = append(arguments, "--dependency=afterany:"+after)
+	if after.id != "" {
+		// Any end will do: after a time limit, "afterok" would never come.
+		arguments = append(arguments, "--dependency=afterany:"+after.id)
+	}
+	if after.cluster != "" {
+		// Given several clusters, sbatch picks one for each job, and an id holds on one cluster only.
+		arguments = append(arguments, "--clusters="+after.cluster)
 	}
 	return arguments
 }
 
 // DryRun returns both scripts, each followed by the command that would submit it.
 func (s Sweep) DryRun() string {
-	command := func(after string) string {
-		return "# submitted with: sbatch " + strings.ReplaceAll(shellquote.Join(s.arguments(after)...), "\n", "\n# ") + "\n"
+	command := func(after job) string {
+		arguments := shellquote.Join(s.arguments(after)...)
+		return "# submitted with: sbatch " + strings.ReplaceAll(arguments, "\n", "\n# ") + "\n"
 	}
-	return s.ArrayScript() + command("") + "\n" + s.ReportScript() + command("ARRAY_JOB_ID")
+	return s.ArrayScript() + command(job{}) + "\n" + s.ReportScript() + command(job{id: "ARRAY_JOB_ID"})
 }
 
 // Submit queues both jobs, and returns their ids.
@@ -108,27 +130,32 @@ func (s Sweep) Submit(ctx context.Context) (array, report string, err error) {
 	if err := os.MkdirAll(s.logDir(), 0o777); err != nil {
 		return "", "", err
 	}
-	if array, err = s.sbatch(ctx, "array.sh", s.ArrayScript(), ""); err != nil {
+	shards, err := s.sbatch(ctx, "array.sh", s.ArrayScript(), job{})
+	if err != nil {
 		return "", "", err
 	}
-	if report, err = s.sbatch(ctx, "report.sh", s.ReportScript(), array); err != nil {
-		return "", "", fmt.Errorf("job %s has the shards, but the report job was refused, so run `geosweep report` after them: %w", array, err)
+	last, err := s.sbatch(ctx, "report.sh", s.ReportScript(), shards)
+	if err != nil {
+		return "", "", fmt.Errorf("job %s has the shards, but the report job was refused, "+
+			"so run `geosweep report` after them: %w", shards.id, err)
 	}
-	return array, report, nil
+	return shards.id, last.id, nil
 }
 
-func (s Sweep) sbatch(ctx context.Context, name, script, after string) (id string, err error) {
+func (s Sweep) sbatch(ctx context.Context, name, script string, after job) (job, error) {
 	path := filepath.Join(s.logDir(), name)
 	if err := harness.WriteFile(path, []byte(script)); err != nil {
-		return "", err
+		return job{}, err
 	}
-	output, err := exec.CommandContext(ctx, "sbatch", append(s.arguments(after), path)...).CombinedOutput()
+	command := exec.CommandContext(ctx, "sbatch", append(s.arguments(after), path)...)
+	command.Env = environment()
+	output, err := command.CombinedOutput()
 	if err != nil {
-		return "", fmt.Errorf("sbatch: %w: %s", err, bytes.TrimSpace(output))
+		return job{}, fmt.Errorf("sbatch: %w: %s", err, bytes.TrimSpace(output))
 	}
-	match := jobLine.FindSubmatch(output)
+	match := jobLine.FindStringSubmatch(string(output))
 	if match == nil {
-		return "", fmt.Errorf("sbatch gave no job id: %s", bytes.TrimSpace(output))
+		return job{}, fmt.Errorf("sbatch gave no job id: %s", bytes.TrimSpace(output))
 	}
-	return string(match[1]), nil
+	return job{id: match[1], cluster: match[2]}, nil
 }

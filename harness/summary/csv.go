@@ -6,10 +6,14 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/number"
+	"github.com/geosweep/geosweep/harness/sheet"
 )
+
+// statisticDigits is more than any simulation supports, and hides the last bits of a sum.
+const statisticDigits = 12
 
 // Keys is the leading columns of every table: connection, d, n, boundary and these params.
 type Keys struct{ Params []string }
@@ -41,17 +45,17 @@ func (k Keys) Header(rest ...string) []string {
 
 // Row returns a point's key columns, followed by rest. What the point lacks is empty.
 func (k Keys) Row(p harness.Point, rest ...string) []string {
-	row := make([]string, 4+len(k.Params), 4+len(k.Params)+len(rest))
-	row[0], row[1], row[3] = Text(p.Connection), strconv.Itoa(p.D), p.Boundary
+	volume := ""
 	if p.N != 0 {
-		row[2] = Exact(p.N)
+		volume = Exact(p.N)
 	}
+	params := make([]string, len(k.Params))
 	for _, param := range p.Params {
 		if i := slices.Index(k.Params, param.Name); i >= 0 {
-			row[4+i] = Exact(param.Value)
+			params[i] = Exact(param.Value)
 		}
 	}
-	return append(row, rest...)
+	return slices.Concat([]string{Text(p.Connection), strconv.Itoa(p.D), volume, p.Boundary}, params, rest)
 }
 
 // Exact formats a number with the fewest digits that read back as the same number. NaN is empty, infinity is "inf",
@@ -74,17 +78,11 @@ func Exact(x float64) string {
 
 // Number formats a statistic like [Exact], after rounding it to 12 significant digits.
 func Number(x float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 11, 64), 64)
-	return Exact(rounded)
+	return Exact(number.Round(x, statisticDigits))
 }
 
 // Text puts an apostrophe before text that a spreadsheet would run as a formula.
-func Text(s string) string {
-	if strings.IndexAny(s, "=+-@\t\r") == 0 {
-		return "'" + s
-	}
-	return s
-}
+func Text(s string) string { return sheet.Text(s) }
 
 // SaveCSV replaces the file at path, atomically, by the rows.
 func SaveCSV(path string, rows [][]string) error {

@@ -32,20 +32,23 @@ func Export(w io.Writer, results *harness.Results) error {
 
 // exportPlace writes the columns of one point and λ.
 func exportPlace(out *csv.Writer, keys Keys, place []column) error {
-	values, trials := make([][]float64, len(place)), 0
+	names := make([]string, len(place))
+	values := make([][]float64, len(place))
+	trials := 0
 	for i, c := range place {
+		names[i] = Text(c.name())
 		values[i] = c.series.Values(c.metric)
 		trials = max(trials, len(values[i]))
 	}
 	row := keys.Row(place[0].cell.Point, Exact(place[0].lambda), "", "", "")
-	tail := row[len(row)-3:]
+	tail := row[len(row)-3:] // trial, metric, value
 	for trial := range trials {
 		tail[0] = strconv.Itoa(trial)
-		for i, c := range place {
+		for i := range place {
 			if trial >= len(values[i]) || math.IsNaN(values[i][trial]) {
 				continue
 			}
-			tail[1], tail[2] = Text(c.name()), Exact(values[i][trial])
+			tail[1], tail[2] = names[i], Exact(values[i][trial])
 			if err := out.Write(row); err != nil {
 				return err
 			}

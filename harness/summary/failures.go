@@ -1,7 +1,6 @@
 package summary
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/geosweep/geosweep/harness"
@@ -20,7 +19,10 @@ type Failure struct {
 // Failures lists the trials that have failed and not succeeded since, in the order of the table.
 func Failures(results *harness.Results) []Failure {
 	var failures []Failure
-	for _, c := range slices.DeleteFunc(columns(results), func(c column) bool { return c.metric > 0 }) {
+	for _, c := range columns(results) {
+		if c.metric > 0 { // a trial fails for all its metrics together
+			continue
+		}
 		if count, first, cause := c.series.Failures(); count > 0 {
 			failures = append(failures, Failure{c.cell.Point, c.lambda, c.cell.Measure, c.name(), count, first, cause})
 		}

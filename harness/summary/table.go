@@ -104,6 +104,8 @@ func columns(results *harness.Results) []column {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(c, d column) int { return cmp.Or(c.comparePlace(d), cmp.Compare(c.name(), d.name())) })
+	slices.SortStableFunc(all, func(c, d column) int {
+		return cmp.Or(c.comparePlace(d), cmp.Compare(c.name(), d.name()))
+	})
 	return all
 }
