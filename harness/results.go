@@ -76,6 +76,7 @@ func newResults(plan *Plan, keep Keep) *Results {
 			s := shared.byLambda[lambda]
 			if s == nil {
 				s = &Series{metrics: cell.Metrics, precision: plan.Precision, keep: keep}
+				s.empty = lambda == 0 && len(cell.Lambdas) > 0
 				if current == nil || !cell.OnePass {
 					current = newJob(cell, id, lambda)
 					r.jobs = append(r.jobs, current)

@@ -18,6 +18,7 @@ type Series struct {
 	metrics   []Metric
 	precision float64
 	keep      Keep
+	empty     bool // the intensity is 0
 
 	wanted       int // trials; lowered when the series is tight
 	tight        bool
@@ -44,11 +45,14 @@ func (s *Series) Wanted() int { return s.wanted }
 // Failures returns how many wanted trials have failed and not succeeded since, the first of them, and a cause.
 func (s *Series) Failures() (count, first int, cause string) {
 	for trial := range s.failed.below(s.wanted) {
-		if !s.done.has(trial) {
-			if count++; count == 1 {
-				first, cause = trial, cmp.Or(s.causes[trial], s.latestCause)
-			}
+		if s.done.has(trial) {
+			continue
 		}
+		if count == 0 {
+			first = trial
+			cause = cmp.Or(s.causes[trial], s.latestCause)
+		}
+		count++
 	}
 	return count, first, cause
 }
@@ -64,7 +68,17 @@ func (s *Series) Estimate(metric int) stats.Estimate {
 			all.Merge(b.moments[metric])
 		}
 	}
-	return all.Estimate(s.metrics[metric].Kind)
+	return s.estimate(all, metric)
+}
+
+// estimate takes a value that never varies at intensity 0 for a fixed one, since there is nothing to draw.
+func (s *Series) estimate(moments stats.Moments, metric int) stats.Estimate {
+	kind := s.metrics[metric].Kind
+	e := moments.Estimate(kind)
+	if s.empty && e.Stderr == 0 && kind != stats.Proportion {
+		return moments.Estimate(stats.Computed)
+	}
+	return e
 }
 
 // Values returns a metric's values by trial number, up to the last finished trial that counts. A trial that is
@@ -137,15 +151,30 @@ func (s *Series) settle() {
 	if s.prefix == nil {
 		s.prefix = make([]stats.Moments, len(s.metrics))
 	}
-	tight, defined := true, false
-	for m, metric := range s.metrics {
+	for m := range s.metrics {
 		s.prefix[m].Merge(s.blocks[0].moments[m])
-		if e := s.prefix[m].Estimate(metric.Kind); e.Trials > 0 {
-			tight, defined = tight && e.Tight(s.precision), true
+	}
+	s.settled = s.checkAfter(s.settled)
+	s.blocks = s.blocks[1:]
+	if s.prefixIsTight() {
+		s.tight = true
+		s.wanted = s.settled
+		s.blocks = nil
+	}
+}
+
+// prefixIsTight reports whether some metric is defined, and all that are meet the precision.
+func (s *Series) prefixIsTight() bool {
+	defined := false
+	for m, moments := range s.prefix {
+		e := s.estimate(moments, m)
+		if e.Trials == 0 {
+			continue
 		}
+		if !e.Tight(s.precision) {
+			return false
+		}
+		defined = true
 	}
-	s.settled, s.blocks = s.checkAfter(s.settled), s.blocks[1:]
-	if tight && defined {
-		s.tight, s.wanted, s.blocks = true, s.settled, nil
-	}
+	return defined
 }

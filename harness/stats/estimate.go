@@ -1,25 +1,36 @@
 package stats
 
-import (
-	"math"
-	"sync"
-
-	"gonum.org/v1/gonum/stat/distuv"
-)
+import "math"
 
 // Kind says what values a metric takes, and so which interval it gets.
 type Kind string
 
-// The kinds of metric. All but Proportion get Student's t interval, cut to their range.
+// The kinds of metric.
 const (
-	Real        Kind = "real"        // any number
-	NonNegative Kind = "nonnegative" // 0 or more
-	Fraction    Kind = "fraction"    // from 0 to 1
-	Proportion  Kind = "proportion"  // 0 or 1 in each trial; gets Wilson's interval
+	Real        Kind = "real"         // any number
+	NonNegative Kind = "nonnegative"  // 0 or more
+	HeavyTailed Kind = "heavy-tailed" // 0 or more, and rare trials may give hundreds of times the usual value
+	Fraction    Kind = "fraction"     // from 0 to 1
+	Brittle     Kind = "brittle"      // from 0 to 1, and rare trials may collapse however alike the others are
+	Proportion  Kind = "proportion"   // 0 or 1 in each trial
+	Computed    Kind = "computed"     // fixed by theory, and so the same in every trial
 )
 
+// limits returns the least and the greatest value of a kind.
+func (k Kind) limits() (least, greatest float64) {
+	switch k {
+	case Real:
+		return math.Inf(-1), math.Inf(1)
+	case Fraction, Brittle, Proportion:
+		return 0, 1
+	default:
+		return 0, math.Inf(1)
+	}
+}
+
 // Estimate is a mean with its 95% interval. Whatever the trials do not give is NaN: everything when there are
-// none, and with one the standard error and Student's interval.
+// none, and with one the standard error and most intervals. If all trials gave one value, they show no scale, and
+// an end that the kind does not limit is infinite.
 type Estimate struct {
 	Trials                  int // in which the metric was defined
 	Mean, Stderr, Low, High float64
@@ -28,58 +39,36 @@ type Estimate struct {
 // Estimate returns the mean of the values and its interval.
 func (m Moments) Estimate(kind Kind) Estimate {
 	nan := math.NaN()
-	e := Estimate{m.count, nan, nan, nan, nan}
+	e := Estimate{Trials: m.count, Mean: nan, Stderr: nan, Low: nan, High: nan}
 	if m.count == 0 {
 		return e
 	}
-	e.Mean, e.Stderr = m.meanAndStderr()
+	s := m.shape()
+	e.Mean, e.Stderr = s.mean, s.stderr
 	switch {
+	case kind == Computed:
+		e.Low, e.High = e.Mean, e.Mean
 	case kind == Proportion:
-		e.Low, e.High = wilson(e.Mean, float64(m.count))
+		e.Low, e.High = proportionInterval(e.Mean, float64(m.count))
 	case m.count > 1:
-		half := studentQuantile(m.count-1) * e.Stderr
-		e.Low, e.High = e.Mean-half, e.Mean+half
-		if kind != Real {
-			e.Low = max(e.Low, 0)
-		}
-		if kind == Fraction {
-			e.High = min(e.High, 1)
-		}
+		e.Low, e.High = m.interval(s, kind)
 	}
 	return e
 }
 
-// Tight reports whether the interval's half-width is at most precision·max(1, |mean|).
+// Tight reports whether the interval's half-width is at most precision·max(1, |mean|). An interval with an infinite
+// end never narrows, so it is judged as that of the share of trials that might give another value.
 func (e Estimate) Tight(precision float64) bool {
-	return (e.High-e.Low)/2 <= precision*max(1, math.Abs(e.Mean))
+	halfWidth := (e.High - e.Low) / 2
+	if math.IsInf(halfWidth, 1) {
+		return unseenShare(e.Trials)/2 <= precision
+	}
+	return halfWidth <= precision*max(1, math.Abs(e.Mean))
 }
 
-// Wilson returns a proportion of trials with its interval, and no standard error.
+// Wilson returns a proportion of trials with the interval of a [Proportion], and no standard error.
 func Wilson(successes, trials int) Estimate {
 	e := Estimate{Trials: trials, Mean: float64(successes) / float64(trials), Stderr: math.NaN()}
-	e.Low, e.High = wilson(e.Mean, float64(trials))
+	e.Low, e.High = proportionInterval(e.Mean, float64(trials))
 	return e
-}
-
-// z is the 97.5% point of the normal distribution.
-const z = 1.959963984540054
-
-// wilson returns the score interval for a share p of n trials, written so that it ends at exactly 0 or 1.
-func wilson(p, n float64) (low, high float64) {
-	lower := func(p float64) float64 {
-		return p * p / (p + z*z/(2*n) + z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n)))
-	}
-	return lower(p), 1 - lower(1-p)
-}
-
-// quantiles remembers Student's 97.5% points by degrees of freedom: each costs as much as a thousand values.
-var quantiles sync.Map
-
-func studentQuantile(freedom int) float64 {
-	if t, ok := quantiles.Load(freedom); ok {
-		return t.(float64)
-	}
-	t := distuv.StudentsT{Sigma: 1, Nu: float64(freedom)}.Quantile(0.975)
-	quantiles.Store(freedom, t)
-	return t
 }

@@ -62,7 +62,7 @@ func TestTablesAreSortedQuotedAndLeaveOutWhatIsUndefined(t *testing.T) {
 	check(t, Export(&exported, results))
 	if got, want := string(saved)+exported.String(), `connection,d,n,boundary,k,lambda,metric,trials,mean,stderr,ci_low,ci_high
 "a,""b""",3,,,-0.5,1,later,1,5,,,
-"a,""b""",3,,,-0.5,1,z,2,1,0,1,1
+"a,""b""",3,,,-0.5,1,z,2,1,0,-inf,inf
 b,2,200,box,,,z,1,0,,,
 b,2,1000,box,,2,z,1,2,,,
 b,2,1000,box,,10,z,1,10,,,
