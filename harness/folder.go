@@ -29,6 +29,9 @@ type Folder struct {
 	shard  Shard
 	lock   *flock.Flock
 	writer *journal.Writer
+
+	identities identities
+	index      journal.Index // for Gather
 }
 
 // Open creates dir if need be and claims a shard of it. It refuses a shard that another process is running. The
@@ -44,7 +47,12 @@ func Open(dir string, shard Shard) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Folder{dir, shard, lock, journal.NewWriter(journalDir(dir), shard.name())}, nil
+	f := &Folder{dir: dir, shard: shard, lock: lock, writer: journal.NewWriter(journalDir(dir), shard.name())}
+	// The caller is about to replace the plans.
+	if err := f.identities.store(dir, plannedIDTexts(dir)); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
 }
 
 // Close puts the journal on the disk and gives up the claim.
@@ -83,10 +91,20 @@ func takeLock(ctx context.Context, dir, name string) (*flock.Flock, error) {
 
 // Merge copies the journals of other output folders into dir, after checking that they agree on the plan's trials.
 func Merge(plan *Plan, dir string, others []string) error {
-	if _, err := Read(plan, KeepCounts, append([]string{dir}, others...)...); err != nil {
+	all := append([]string{dir}, others...)
+	var known identities
+	for _, folder := range all {
+		for _, text := range plannedIDTexts(folder) {
+			known.add(text)
+		}
+	}
+	if _, err := readFolders(plan, KeepCounts, &known, all); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(journalDir(dir), 0o777); err != nil {
+		return err
+	}
+	if err := new(identities).store(dir, known.texts()); err != nil {
 		return err
 	}
 	target, err := os.Stat(dir)

@@ -1,12 +1,14 @@
 package harness
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/geosweep/geosweep/harness/journal"
+	"github.com/geosweep/geosweep/harness/number"
 )
 
 // Shard is part Index, counted from 0, of a plan that is split into Count. The zero value is the whole plan.
@@ -21,7 +23,8 @@ func ParseShard(text string) (Shard, error) {
 	index, badIndex := strconv.Atoi(first)
 	count, badCount := strconv.Atoi(second)
 	if badIndex != nil || badCount != nil || index < 0 || index >= count || count > MaxShards {
-		return Shard{}, BadInput("shard %q: use I/K with I from 0 to K−1 and K at most %d, such as 0/4", text, MaxShards)
+		return Shard{}, BadInput("shard %q: use I/K with I from 0 to K−1 and K at most %d, such as 0/4",
+			text, MaxShards)
 	}
 	return Shard{index, count}, nil
 }
@@ -35,20 +38,29 @@ type job struct {
 	id      journal.ID
 	lambdas []float64
 	series  []*Series
-	// offset turns the deal of trials to shards, so that few trials still reach all shards. It does not depend
-	// on the job's place in the plan.
-	offset int
+	offset  int // see dealOffset
 
 	timed   int // stored trials, which took these seconds
 	seconds float64
 }
 
-func newJob(cell *Cell, id journal.ID, lambda float64) *job {
-	offset := uint64(id[0]) | uint64(id[1])<<8 | uint64(id[2])<<16
+// dealOffset turns the deal of a job's trials to shards, so that few trials still reach all shards. Every shard must
+// find the same offset, so it depends neither on the job's place in the plan nor on the last digits of a number.
+func dealOffset(cell *Cell, stableID journal.ID, lambda float64) int {
+	const offsets = 1 << 24 // well above MaxShards
+	offset := uint64(binary.LittleEndian.Uint32(stableID[:])) % offsets
 	if !cell.OnePass {
-		offset += fingerprint([]float64{lambda}) % (1 << 24)
+		offset += fingerprint([]float64{number.Round(lambda, stableDigits)}) % offsets
 	}
-	return &job{cell: cell, id: id, offset: int(offset)}
+	return int(offset)
+}
+
+// reset forgets the job's trials.
+func (j *job) reset() {
+	j.timed, j.seconds = 0, 0
+	for _, s := range j.series {
+		s.tally = tally{wanted: s.planned}
+	}
 }
 
 // firstTrial returns the shard's first trial of this job. The others follow at steps of the shard count.
@@ -65,6 +77,19 @@ func (j *job) wanted() int {
 // count returns how many of a shard's trials the job wants, and how many of those lack some λ.
 func (j *job) count(shard Shard) (wanted, left int) {
 	limit, first, step := j.wanted(), j.firstTrial(shard), shard.count()
+	wanted = (limit - first + step - 1) / step
+	left = wanted
+	for trial := range j.complete().below(limit) {
+		if trial%step == first {
+			left--
+		}
+	}
+	return wanted, left
+}
+
+// complete returns the trials that every series either has or does not want, up to the last that any has.
+// It works on 64 trials at a time, since a run counts them every few seconds.
+func (j *job) complete() bitset {
 	words := 0
 	for _, s := range j.series {
 		words = max(words, len(s.done))
@@ -73,18 +98,12 @@ func (j *job) count(shard Shard) (wanted, left int) {
 	for i := range complete {
 		complete[i] = math.MaxUint64
 		for _, s := range j.series {
-			unwanted := uint64(math.MaxUint64) << max(s.wanted-64*i, 0)
+			wantedInWord := max(s.wanted-wordBits*i, 0)
+			unwanted := uint64(math.MaxUint64) << wantedInWord
 			complete[i] &= s.done.word(i) | unwanted
 		}
 	}
-	wanted = (limit - first + step - 1) / step
-	left = wanted
-	for trial := range complete.below(limit) {
-		if trial%step == first {
-			left--
-		}
-	}
-	return wanted, left
+	return complete
 }
 
 // Work is the state of the trials of one cell at one λ, or at all its λ if one pass gives them.
@@ -116,7 +135,9 @@ func (r *Results) Work() []Work {
 func Total(work []Work) Work {
 	total := Work{Seconds: math.NaN()}
 	for _, w := range work {
-		total.Wanted, total.Left, total.Failed = total.Wanted+w.Wanted, total.Left+w.Left, total.Failed+w.Failed
+		total.Wanted += w.Wanted
+		total.Left += w.Left
+		total.Failed += w.Failed
 	}
 	return total
 }

@@ -83,7 +83,8 @@ type Cell struct {
 	Point   Point  `json:"point"`
 	Measure string `json:"measure"`
 	// Identity spells out all that the values depend on apart from λ and the trial number: the seed, the
-	// resolved parameters and the experiment's revision. Cells of one identity share their trials.
+	// resolved parameters and the experiment's revision. Cells of one identity share their trials, and stored trials
+	// also serve an identity whose decimal numbers differ from theirs by less than one part in 10¹⁰.
 	Identity string    `json:"identity"`
 	Metrics  []Metric  `json:"metrics"`
 	Lambdas  []float64 `json:"lambdas"` // ascending; a cell with no λ axis has none, and its trials get λ = 0
@@ -95,12 +96,16 @@ type Cell struct {
 	Experiment Experiment `json:"-"`
 }
 
-// id hashes the metrics' names along with the identity, so that stored values can never land in the wrong column.
-func (c *Cell) id() journal.ID {
-	text := c.Identity
+// idText has the metrics' names along with the identity, so that stored values can never land in the wrong column.
+func (c *Cell) idText() string {
+	lines := []string{c.Identity}
 	for _, m := range c.Metrics {
-		text += "\n" + m.Name
+		lines = append(lines, m.Name)
 	}
+	return strings.Join(lines, "\n")
+}
+
+func hashID(text string) journal.ID {
 	hash := sha256.Sum256([]byte(text))
 	return journal.ID(hash[:16])
 }

@@ -54,7 +54,8 @@ func (q *queue) next(w *worker) (more bool, err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if w.finished && !q.closed {
-		q.round.seconds, q.round.setUp = q.round.seconds+float64(w.record.Seconds), q.round.setUp+w.setUp.Seconds()
+		q.round.seconds += float64(w.record.Seconds)
+		q.round.setUp += w.setUp.Seconds()
 		if err := q.store(&w.record); err != nil {
 			return false, err
 		}
@@ -70,7 +71,9 @@ func (q *queue) next(w *worker) (more bool, err error) {
 			break
 		}
 		if cell := c.job.cell; q.holders == 0 || q.reserved+cell.Bytes <= q.budget {
-			w.cell, q.reserved, q.holders = cell, q.reserved+cell.Bytes, q.holders+1
+			w.cell = cell
+			q.reserved += cell.Bytes
+			q.holders++
 		} else {
 			q.freed.Wait()
 		}
@@ -94,7 +97,8 @@ func (q *queue) store(record *journal.Record) error {
 // release takes back the memory of the worker's cell.
 func (q *queue) release(w *worker) {
 	if w.cell != nil {
-		q.reserved, q.holders = q.reserved-w.cell.Bytes, q.holders-1
+		q.reserved -= w.cell.Bytes
+		q.holders--
 		w.drop()
 		q.freed.Broadcast()
 	}
@@ -105,11 +109,12 @@ func (q *queue) peek(record *journal.Record) *cursor {
 	for len(q.active) > 0 {
 		if q.turn == len(q.active) {
 			q.active = slices.DeleteFunc(q.active, func(c cursor) bool { return c.trial >= c.job.wanted() })
-			q.turn, q.round = 0, q.round.next()
+			q.turn = 0
+			q.round = q.round.next()
 			continue
 		}
 		c := &q.active[q.turn]
-		for ; c.trial < c.planned && c.trial*q.longest < q.round.end*c.planned; c.trial += q.shard.count() {
+		for ; q.inRound(c); c.trial += q.shard.count() {
 			record.Lambdas = record.Lambdas[:0]
 			for i, s := range c.job.series {
 				if s.lacks(c.trial) {
@@ -124,6 +129,11 @@ func (q *queue) peek(record *journal.Record) *cursor {
 		q.turn++
 	}
 	return nil
+}
+
+// inRound reports whether a cursor is no further through its job than the round is through the longest job.
+func (q *queue) inRound(c *cursor) bool {
+	return c.trial < c.planned && c.trial*q.longest < q.round.end*c.planned
 }
 
 // close ends the dealing. Trials that finish later are not stored.
@@ -150,10 +160,16 @@ func (q *queue) snapshot(recount bool) Progress {
 }
 
 // catchUp reads what other shards have stored since the last time, so that points which are tight end here too.
-func (q *queue) catchUp(dir string) error {
-	files, err := journal.Files(journalDir(dir))
+func (q *queue) catchUp(dir string, known *identities) error {
+	before := len(known.loaded)
+	files, err := listJournal(dir, known)
 	if err != nil {
 		return err
+	}
+	if len(known.loaded) > before {
+		q.mu.Lock()
+		q.results.addVariants(known)
+		q.mu.Unlock()
 	}
 	for _, file := range files {
 		if file == q.writer.Path() {

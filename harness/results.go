@@ -2,7 +2,6 @@ package harness
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/geosweep/geosweep/harness/journal"
@@ -24,71 +23,149 @@ type Results struct {
 	// Unplanned counts the stored results, one for each trial and λ, that the plan does not ask for.
 	Unplanned int
 
-	series  [][]*Series // by cell and λ
-	byID    map[journal.ID]*experimentSeries
+	series  [][]*Series                // by cell and λ
+	byID    map[journal.ID]*experiment // also by the ids that other rounding gave
 	jobs    []*job
 	reader  journal.Reader
-	repeats bool // some trial is stored twice
+	repeats bool               // some trial is stored twice
+	chosen  map[slot][]float64 // the values that count, where copies differ
 }
 
-// experimentSeries is the series of all the cells of one identity.
-type experimentSeries struct {
+// experiment is the series of all the cells of one identity.
+type experiment struct {
 	cell     *Cell
 	byLambda map[float64]*Series
-	jobs     map[float64]*job
+	lambdas  []float64 // ascending
+	repeats  int       // of its slots; see [Results.findDisputes]
 }
 
-// Read collects the plan's results from the journals of one or more output folders. Two different values for one
-// trial are an error.
+// find returns the series at a λ or, failing that, at one that differs only by rounding. It may be nil.
+func (e *experiment) find(lambda float64) *Series {
+	if s := e.byLambda[lambda]; s != nil {
+		return s
+	}
+	above, _ := slices.BinarySearch(e.lambdas, lambda)
+	for _, neighbour := range e.lambdas[max(above-1, 0):min(above+1, len(e.lambdas))] {
+		if nearlyEqual(neighbour, lambda) {
+			return e.byLambda[neighbour]
+		}
+	}
+	return nil
+}
+
+// source visits some stored records, with their files. It gives the same ones each time, unless the files have grown.
+type source func(visit func(file string, record *journal.Record) error) error
+
+// Read collects the plan's results from the journals of one or more output folders. Two values for one trial are an
+// error, unless rounding explains them; docs/journal.md has the rules.
 func Read(plan *Plan, keep Keep, dirs ...string) (*Results, error) {
+	return readFolders(plan, keep, new(identities), dirs)
+}
+
+// readFolders adds the folders' identities to those that are known.
+func readFolders(plan *Plan, keep Keep, known *identities, dirs []string) (*Results, error) {
 	var files []string
 	for _, dir := range dirs {
-		found, err := journal.Files(journalDir(dir))
+		found, err := listJournal(dir, known)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, found...)
 	}
-	r := newResults(plan, keep)
-	for _, file := range files {
-		if err := r.reader.Read(file, r.add); err != nil {
-			return nil, err
+	r := newResults(plan, keep, known)
+	return r, r.fill(func(visit func(string, *journal.Record) error) error {
+		r.reader = journal.Reader{}
+		for _, file := range files {
+			err := r.reader.Read(file, func(record *journal.Record) error { return visit(file, record) })
+			if err != nil {
+				return err
+			}
 		}
-	}
-	if r.repeats {
-		return r, r.compareRepeats(files)
-	}
-	return r, nil
+		return nil
+	})
 }
 
-func newResults(plan *Plan, keep Keep) *Results {
-	r := &Results{Plan: plan, series: make([][]*Series, len(plan.Cells)), byID: map[journal.ID]*experimentSeries{}}
+// listJournal returns a folder's journal files, and then loads its identities. A run stores these before its first
+// record, so none is missed.
+func listJournal(dir string, known *identities) ([]string, error) {
+	files, err := journal.Files(journalDir(dir))
+	if err != nil {
+		return nil, err
+	}
+	return files, known.load(dir)
+}
+
+// fill adds the records. If the copies of some trials differ, it starts again with the ones that count.
+func (r *Results) fill(records source) error {
+	add := func(_ string, record *journal.Record) error { return r.add(record) }
+	if err := records(add); err != nil || !r.repeats {
+		return err
+	}
+	chosen, err := r.settleRepeats(records)
+	if err != nil || len(chosen) == 0 {
+		return err
+	}
+	r.chosen, r.Unplanned = chosen, 0
+	for _, j := range r.jobs {
+		j.reset()
+	}
+	return records(add)
+}
+
+func newResults(plan *Plan, keep Keep, known *identities) *Results {
+	r := &Results{Plan: plan, series: make([][]*Series, len(plan.Cells)), byID: map[journal.ID]*experiment{}}
 	for c := range plan.Cells {
-		cell := &plan.Cells[c]
-		id := cell.id()
-		shared := r.byID[id]
-		if shared == nil {
-			shared = &experimentSeries{cell, map[float64]*Series{}, map[float64]*job{}}
-			r.byID[id] = shared
-		}
-		var current *job
-		for _, lambda := range cell.axis() {
-			s := shared.byLambda[lambda]
-			if s == nil {
-				s = &Series{metrics: cell.Metrics, precision: plan.Precision, keep: keep}
-				s.empty = lambda == 0 && len(cell.Lambdas) > 0
-				if current == nil || !cell.OnePass {
-					current = newJob(cell, id, lambda)
-					r.jobs = append(r.jobs, current)
-				}
-				current.lambdas, current.series = append(current.lambdas, lambda), append(current.series, s)
-				shared.byLambda[lambda], shared.jobs[lambda] = s, current
+		r.series[c] = r.addCell(&plan.Cells[c], keep)
+	}
+	for _, e := range r.byID {
+		slices.Sort(e.lambdas)
+	}
+	r.addVariants(known)
+	return r
+}
+
+// addCell returns a cell's series, and makes those that no earlier cell has, with their jobs.
+func (r *Results) addCell(cell *Cell, keep Keep) []*Series {
+	id := hashID(cell.idText())
+	e := r.byID[id]
+	if e == nil {
+		e = &experiment{cell: cell, byLambda: map[float64]*Series{}}
+		r.byID[id] = e
+	}
+	stableID := hashID(stableText(cell.idText()))
+	var all []*Series
+	var current *job
+	for _, lambda := range cell.axis() {
+		s := e.byLambda[lambda]
+		if s == nil {
+			if current == nil || !cell.OnePass {
+				current = &job{cell: cell, id: id, offset: dealOffset(cell, stableID, lambda)}
+				r.jobs = append(r.jobs, current)
 			}
-			s.wanted = max(s.wanted, cell.Trials)
-			r.series[c] = append(r.series[c], s)
+			s = &Series{metrics: cell.Metrics, precision: r.Plan.Precision, keep: keep, job: current}
+			s.empty = lambda == 0 && len(cell.Lambdas) > 0
+			current.lambdas = append(current.lambdas, lambda)
+			current.series = append(current.series, s)
+			e.byLambda[lambda] = s
+			e.lambdas = append(e.lambdas, lambda)
+		}
+		s.planned = max(s.planned, cell.Trials)
+		s.wanted = s.planned
+		all = append(all, s)
+	}
+	return all
+}
+
+// addVariants lets each experiment have the records whose identity is its own but for rounding, unless the plan
+// has that very identity too.
+func (r *Results) addVariants(known *identities) {
+	for _, text := range r.Plan.idTexts() {
+		for _, variant := range known.variants(text) {
+			if id := hashID(variant); r.byID[id] == nil {
+				r.byID[id] = r.byID[hashID(text)]
+			}
 		}
 	}
-	return r
 }
 
 // Series returns the trials of Plan.Cells[cell], one series for each λ (a single one if it has no λ axis).
@@ -98,82 +175,38 @@ func (r *Results) Series(cell int) []*Series { return r.series[cell] }
 func (r *Results) Damage() []journal.Damage { return r.reader.Damage }
 
 func (r *Results) add(record *journal.Record) error {
-	shared := r.byID[record.ID]
-	if shared == nil {
+	e := r.byID[record.ID]
+	if e == nil {
 		r.Unplanned += len(record.Lambdas)
 		return nil
 	}
-	width := len(shared.cell.Metrics)
-	if record.Failure == "" && len(record.Values) != width*len(record.Lambdas) {
-		return fmt.Errorf("trial %d of %s does not have the %d values of its experiment", record.Trial, shared.cell.Point, width)
+	width := len(e.cell.Metrics)
+	failed := record.Failure != ""
+	if !failed && len(record.Values) != width*len(record.Lambdas) {
+		return fmt.Errorf("trial %d of %s does not have the %d values of its experiment",
+			record.Trial, e.cell.Point, width)
 	}
+	var s *Series
 	for i, lambda := range record.Lambdas {
-		switch s := shared.byLambda[lambda]; {
+		s = e.find(lambda)
+		switch {
 		case s == nil || record.Trial >= s.wanted && !s.tight:
 			r.Unplanned++
-		case record.Failure != "":
+		case failed:
 			s.fail(record.Trial, record.Failure)
 		case s.lacks(record.Trial):
-			s.add(record.Trial, record.Values[i*width:][:width])
+			values, disputed := r.chosen[slot{s, record.Trial}]
+			if !disputed {
+				values = record.Values[i*width:][:width]
+			}
+			s.add(record.Trial, values)
 		case s.done.has(record.Trial):
 			r.repeats = true
 		}
 	}
-	if j := shared.jobs[record.Lambdas[len(record.Lambdas)-1]]; j != nil && record.Failure == "" {
-		j.timed++
-		j.seconds += float64(record.Seconds)
+	if s != nil && !failed { // the largest λ takes most of the time
+		s.job.timed++
+		s.job.seconds += float64(record.Seconds)
 	}
 	return nil
-}
-
-// compareRepeats reads the files again and checks that the copies of each trial agree. A second pass spares the
-// usual journal, which has no copies, from holding a fingerprint for each trial.
-func (r *Results) compareRepeats(files []string) error {
-	fingerprints := map[*Series][]uint64{}
-	compare := func(record *journal.Record) error {
-		shared := r.byID[record.ID]
-		if shared == nil || len(record.Values) != len(shared.cell.Metrics)*len(record.Lambdas) {
-			return nil
-		}
-		i := 0
-		for values := range slices.Chunk(record.Values, len(shared.cell.Metrics)) {
-			lambda := record.Lambdas[i]
-			i++
-			s := shared.byLambda[lambda]
-			if s == nil || !s.done.has(record.Trial) {
-				continue
-			}
-			if fingerprints[s] == nil {
-				fingerprints[s] = make([]uint64, 64*len(s.done))
-			}
-			seen, current := &fingerprints[s][record.Trial], fingerprint(values)
-			if *seen != 0 && *seen != current {
-				return fmt.Errorf("two different values for trial %d of %s, %s at lambda = %g: this file disagrees with an "+
-					"earlier record, so they come from different programs or processors; keep only one of them",
-					record.Trial, shared.cell.Measure, shared.cell.Point, lambda)
-			}
-			*seen = current
-		}
-		return nil
-	}
-	var reader journal.Reader
-	for _, file := range files {
-		if err := reader.Read(file, compare); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// fingerprint is never 0. All NaNs are alike to it.
-func fingerprint(values []float64) uint64 {
-	var hash uint64
-	for _, x := range values {
-		if math.IsNaN(x) {
-			x = math.NaN()
-		}
-		hash = (hash ^ math.Float64bits(x) + 1) * 0x9e3779b97f4a7c15
-		hash ^= hash >> 29
-	}
-	return hash | 1<<63
 }

@@ -4,16 +4,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/geosweep/geosweep/harness/journal"
 )
 
 const (
-	progressEvery = 200 * time.Millisecond
-	syncEvery     = time.Second
-	catchUpEvery  = 3 * time.Second
+	progressEvery = 200 * time.Millisecond // also the work that a killed process loses
+	syncEvery     = time.Second            // the work that a power cut loses
+	catchUpEvery  = 3 * time.Second        // seldom enough for a thousand shards on one file server
 	// stopGrace is how long a stopped run waits for trials that ignore their context.
 	stopGrace = time.Second
 )
@@ -36,15 +40,54 @@ type Progress struct {
 // Run runs the trials of the folder's shard that the journal lacks, earlier failures included. A trial that fails
 // or panics is recorded, and the others go on. If ctx ends, Run stores what has finished and returns the cause.
 func (f *Folder) Run(ctx context.Context, plan *Plan, options Options) (Progress, error) {
-	results, err := Read(plan, KeepCounts, f.dir)
+	results, err := readFolders(plan, KeepCounts, &f.identities, []string{f.dir})
 	if err != nil {
 		return Progress{}, err
 	}
+	return f.complete(ctx, results, options)
+}
+
+// Gather is [Folder.Run] for a search that calls it many times: it also returns the plan's values, as [Read] does with
+// [KeepValues], and after the first call it reads only what is new or belongs to the plan. The results tell nothing of
+// damage or of unplanned trials. They are nil only if the journal could not be read.
+func (f *Folder) Gather(ctx context.Context, plan *Plan, options Options) (*Results, Progress, error) {
+	files, err := listJournal(f.dir, &f.identities)
+	if err != nil {
+		return nil, Progress{}, err
+	}
+	for _, file := range files {
+		if err := f.index.Update(file); err != nil {
+			return nil, Progress{}, err
+		}
+	}
+	results := newResults(plan, KeepValues, &f.identities)
+	ids := slices.Collect(maps.Keys(results.byID))
+	err = results.fill(func(visit func(string, *journal.Record) error) error {
+		for _, file := range files {
+			err := f.index.Read(file, ids, func(record *journal.Record) error { return visit(file, record) })
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, Progress{}, err
+	}
+	progress, err := f.complete(ctx, results, options)
+	return results, progress, err
+}
+
+// complete runs the trials of the folder's shard that the results lack, and adds them.
+func (f *Folder) complete(ctx context.Context, results *Results, options Options) (Progress, error) {
 	q := newQueue(results, f.writer, f.shard, cmp.Or(options.Memory, MemoryBudget()))
 	for _, c := range q.active {
 		if err := c.job.cell.Fits(q.budget); err != nil {
 			return q.progress, err
 		}
+	}
+	if err := f.identities.store(f.dir, results.Plan.idTexts()); err != nil {
+		return q.progress, err
 	}
 	report := options.Progress
 	if report == nil {
@@ -65,7 +108,7 @@ func (f *Folder) Run(ctx context.Context, plan *Plan, options Options) (Progress
 	ended := make(chan error, 1)
 	go func() { ended <- group.Wait() }()
 
-	err = f.attend(running, q, report)
+	err := f.attend(running, q, report)
 	stop()
 	q.close()
 	select {
@@ -74,10 +117,11 @@ func (f *Folder) Run(ctx context.Context, plan *Plan, options Options) (Progress
 	case <-time.After(stopGrace):
 	}
 	err = cmp.Or(err, f.writer.Flush())
-	progress := q.snapshot(plan.Precision > 0)
+	progress := q.snapshot(results.Plan.Precision > 0)
 	report(progress)
 	if err != nil {
-		return progress, fmt.Errorf("the journal failed: %w; what it holds is kept, so mend the cause and run again", err)
+		return progress, fmt.Errorf("the journal failed: %w; what it holds is kept, "+
+			"so mend the cause and run again", err)
 	}
 	if progress.Left > 0 {
 		return progress, context.Cause(ctx)
@@ -102,7 +146,7 @@ func (f *Folder) attend(ctx context.Context, q *queue, report func(Progress)) er
 		case <-sync:
 			err = f.writer.Sync()
 		case <-catchUp:
-			err = q.catchUp(f.dir)
+			err = q.catchUp(f.dir, &f.identities)
 			q.snapshot(true)
 		}
 		if err != nil {

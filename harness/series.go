@@ -19,8 +19,15 @@ type Series struct {
 	precision float64
 	keep      Keep
 	empty     bool // the intensity is 0
+	planned   int  // trials
+	job       *job
 
-	wanted       int // trials; lowered when the series is tight
+	tally
+}
+
+// tally is what a series has taken in.
+type tally struct {
+	wanted       int // trials: those planned, or fewer when the series is tight
 	tight        bool
 	done, failed bitset
 	causes       map[int]string // by trial, for the first few failures

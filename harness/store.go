@@ -57,7 +57,8 @@ func LoadPlan(path string) (*Plan, error) {
 		err = stored.check()
 	}
 	if err != nil {
-		return nil, BadInput("%s is damaged (%w): run the sweep again, which rewrites it and reuses the journal", path, err)
+		return nil, BadInput("%s is damaged (%w): run the sweep again, which rewrites it and reuses the journal",
+			path, err)
 	}
 	return &stored.Plan, nil
 }

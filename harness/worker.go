@@ -46,7 +46,8 @@ func (w *worker) run(ctx context.Context) {
 	}
 	r := &w.record
 	size := len(r.Lambdas) * len(w.cell.Metrics)
-	r.Values, r.Failure = slices.Grow(r.Values[:0], size)[:size], ""
+	r.Values = slices.Grow(r.Values[:0], size)[:size]
+	r.Failure = ""
 	for i := range r.Values {
 		r.Values[i] = math.NaN()
 	}
@@ -55,7 +56,8 @@ func (w *worker) run(ctx context.Context) {
 		r.Failure = cmp.Or(err.Error(), "no cause given")
 		w.trial = nil // its buffers may be in any state
 	}
-	r.Seconds, w.finished = float32(time.Since(start).Seconds()), true
+	r.Seconds = float32(time.Since(start).Seconds())
+	w.finished = true
 }
 
 func (w *worker) attempt(ctx context.Context) (err error) {
@@ -64,7 +66,8 @@ func (w *worker) attempt(ctx context.Context) (err error) {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	if w.setUp = 0; w.trial == nil {
+	w.setUp = 0
+	if w.trial == nil {
 		start := time.Now()
 		if w.trial, err = w.cell.Experiment(); err != nil {
 			return err

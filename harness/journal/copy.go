@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Copy adds a journal file to dir under a name made from its contents, so that copying it again changes nothing.
@@ -28,5 +30,6 @@ func Copy(path, dir string) error {
 	if err := errors.Join(err, target.Sync(), target.Close()); err != nil {
 		return err
 	}
-	return os.Rename(partial, filepath.Join(dir, fmt.Sprintf("merged-%x%s", hash.Sum(nil)[:12], extension)))
+	name := fileName(fmt.Sprintf("merged-%x", hash.Sum(nil)[:12]), Processor(path))
+	return robustio.Rename(partial, filepath.Join(dir, name))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,14 +13,17 @@ import (
 )
 
 // Files lists the journal files in dir, which need not exist.
-func Files(dir string) ([]string, error) {
+func Files(dir string) ([]string, error) { return FilesEnding(dir, extension) }
+
+// FilesEnding lists the files in dir, which need not exist, that have the suffix and are not hidden.
+func FilesEnding(dir, suffix string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	var files []string
 	for _, e := range entries {
-		if name := e.Name(); !e.IsDir() && strings.HasSuffix(name, extension) && name[0] != '.' {
+		if name := e.Name(); !e.IsDir() && strings.HasSuffix(name, suffix) && name[0] != '.' {
 			files = append(files, filepath.Join(dir, name))
 		}
 	}
@@ -33,7 +37,8 @@ type Damage struct {
 }
 
 func (d Damage) String() string {
-	return fmt.Sprintf("%s is damaged: %d bytes from byte %d were skipped, and the sound records kept", d.File, d.Length, d.Offset)
+	return fmt.Sprintf("%s is damaged: %d bytes from byte %d were skipped, and the sound records kept",
+		d.File, d.Length, d.Offset)
 }
 
 // Reader reads journal files and remembers how far it got in each. The zero value is ready to use.
@@ -48,47 +53,20 @@ type Reader struct {
 
 // Read hands visit each record of the file that this reader has not seen yet. The record is valid during the call.
 func (r *Reader) Read(path string, visit func(*Record) error) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close() //nolint:errcheck // only read
-	info, err := file.Stat()
+	return r.readNew(path, func(record *Record, _ span) error { return visit(record) })
+}
+
+func (r *Reader) readNew(path string, visit func(*Record, span) error) error {
+	reached, damage, err := r.window.read(path, span{r.offsets[path], math.MaxInt64}, visit)
 	if err != nil {
 		return err
 	}
 	if r.offsets == nil {
 		r.offsets = map[string]int64{}
 	}
-	r.window = window{file: file, size: info.Size(), bytes: r.window.bytes[:0]}
-	w := &r.window
-
-	var record Record
-	soundEnd := r.offsets[path]
-	for at := soundEnd; at < w.size && w.err == nil; {
-		body := w.bodyAt(at)
-		switch err := record.decode(body); {
-		case errors.Is(err, errNewer):
-			return fmt.Errorf("%s: %w", path, err)
-		case err != nil:
-			at++
-			continue
-		}
-		if at > soundEnd {
-			r.Damage = append(r.Damage, Damage{path, soundEnd, at - soundEnd})
-		}
-		if err := visit(&record); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		at += frameSize + int64(len(body))
-		soundEnd = at
-	}
-	if !w.cutShortAt(soundEnd) {
-		r.Damage = append(r.Damage, Damage{path, soundEnd, w.size - soundEnd})
-		soundEnd = w.size
-	}
-	r.offsets[path] = soundEnd
-	return w.err
+	r.offsets[path] = reached
+	r.Damage = append(r.Damage, damage...)
+	return nil
 }
 
 // window is the part of a file that is in memory.
@@ -99,12 +77,55 @@ type window struct {
 	err         error
 }
 
+// read visits the sound records in a part of a file, each with its place. It returns where a later read should start.
+func (w *window) read(path string, part span, visit func(*Record, span) error) (int64, []Damage, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	info, err := file.Stat()
+	if err != nil {
+		return 0, nil, err
+	}
+	*w = window{file: file, size: min(info.Size(), part.end), bytes: w.bytes[:0]}
+
+	var record Record
+	var damage []Damage
+	soundEnd := part.start
+	for at := soundEnd; at < w.size && w.err == nil; {
+		body := w.bodyAt(at)
+		switch err := record.decode(body); {
+		case errors.Is(err, errNewer):
+			return 0, nil, fmt.Errorf("%s: %w", path, err)
+		case err != nil:
+			at++
+			continue
+		}
+		if at > soundEnd {
+			damage = append(damage, Damage{path, soundEnd, at - soundEnd})
+		}
+		soundEnd = at + frameSize + int64(len(body))
+		if err := visit(&record, span{at, soundEnd}); err != nil {
+			return 0, nil, fmt.Errorf("%s: %w", path, err)
+		}
+		at = soundEnd
+	}
+	if !w.cutShortAt(soundEnd) {
+		damage = append(damage, Damage{path, soundEnd, w.size - soundEnd})
+		soundEnd = w.size
+	}
+	return soundEnd, damage, w.err
+}
+
 // peek returns the n bytes at an offset, or fewer at the end of the file.
 func (w *window) peek(at, n int64) []byte {
-	n = max(min(n, w.size-at), 0)
+	remaining := max(w.size-at, 0)
+	n = min(n, remaining)
 	if at < w.start || at+n > w.start+int64(len(w.bytes)) {
-		length := int(max(min(max(n, bufferCap), w.size-at), 0))
-		w.start, w.bytes = at, slices.Grow(w.bytes[:0], length)[:length]
+		length := int(min(max(n, bufferCap), remaining))
+		w.start = at
+		w.bytes = slices.Grow(w.bytes[:0], length)[:length]
 		if _, err := w.file.ReadAt(w.bytes, at); err != nil {
 			w.err = fmt.Errorf("reading %s: %w", w.file.Name(), err)
 		}
@@ -115,10 +136,10 @@ func (w *window) peek(at, n int64) []byte {
 // bodyAt returns the body of the record at an offset, or nil unless it is whole and has the right checksum.
 func (w *window) bodyAt(at int64) []byte {
 	frame := w.peek(at, frameSize)
-	if len(frame) < frameSize || string(frame[:4]) != marker {
+	if len(frame) < frameSize || string(frame[:len(marker)]) != marker {
 		return nil
 	}
-	length, checksum := int64(le.Uint32(frame[4:])), le.Uint32(frame[8:])
+	length, checksum := int64(le.Uint32(frame[lengthAt:])), le.Uint32(frame[checksumAt:])
 	if at+frameSize+length > w.size {
 		return nil
 	}
@@ -131,8 +152,8 @@ func (w *window) bodyAt(at int64) []byte {
 // cutShortAt reports whether the file ends at the offset, or within a record that starts there.
 func (w *window) cutShortAt(at int64) bool {
 	frame := w.peek(at, frameSize)
-	if !strings.HasPrefix(marker, string(frame[:min(len(frame), 4)])) {
+	if !strings.HasPrefix(marker, string(frame[:min(len(frame), len(marker))])) {
 		return false
 	}
-	return len(frame) < frameSize || at+frameSize+int64(le.Uint32(frame[4:])) > w.size
+	return len(frame) < frameSize || at+frameSize+int64(le.Uint32(frame[lengthAt:])) > w.size
 }

@@ -29,8 +29,18 @@ const (
 	version = 1
 	marker  = "\xf5GSJ"
 
-	frameSize = 12 // marker, length, checksum
-	fixedSize = 30 // version, kind, ID, trial, seconds, number of λ
+	// Offsets in the frame, which starts with the marker.
+	lengthAt   = 4
+	checksumAt = 8
+	frameSize  = 12
+
+	// Offsets in the body, which starts with the version.
+	kindAt        = 1
+	idAt          = 2
+	trialAt       = 18
+	secondsAt     = 22
+	lambdaCountAt = 26
+	fixedSize     = 30
 
 	kindValues  = 0
 	kindFailure = 1
@@ -62,8 +72,8 @@ func (r *Record) appendTo(b []byte) []byte {
 		b = appendFloats(b, r.Values)
 	}
 	body := b[start+frameSize:]
-	le.PutUint32(b[start+4:], uint32(len(body)))
-	le.PutUint32(b[start+8:], crc32.Checksum(body, castagnoli))
+	le.PutUint32(b[start+lengthAt:], uint32(len(body)))
+	le.PutUint32(b[start+checksumAt:], crc32.Checksum(body, castagnoli))
 	return b
 }
 
@@ -75,18 +85,20 @@ func (r *Record) decode(body []byte) error {
 	if len(body) < fixedSize || body[0] != version {
 		return errMalformed
 	}
-	r.ID = ID(body[2:18])
-	r.Trial = int(le.Uint32(body[18:]))
-	r.Seconds = math.Float32frombits(le.Uint32(body[22:]))
-	lambdaBytes, rest := 8*int64(le.Uint32(body[26:])), body[fixedSize:]
+	r.ID = ID(body[idAt:trialAt])
+	r.Trial = int(le.Uint32(body[trialAt:]))
+	r.Seconds = math.Float32frombits(le.Uint32(body[secondsAt:]))
+	lambdaBytes := 8 * int64(le.Uint32(body[lambdaCountAt:]))
+	rest := body[fixedSize:]
 	if lambdaBytes == 0 || lambdaBytes >= int64(len(rest)) {
 		return errMalformed
 	}
-	r.Lambdas, rest = readFloats(r.Lambdas, rest[:lambdaBytes]), rest[lambdaBytes:]
+	r.Lambdas = readFloats(r.Lambdas, rest[:lambdaBytes])
+	rest = rest[lambdaBytes:]
 	switch {
-	case body[1] == kindFailure:
+	case body[kindAt] == kindFailure:
 		r.Values, r.Failure = r.Values[:0], string(rest)
-	case body[1] == kindValues && int64(len(rest))%lambdaBytes == 0:
+	case body[kindAt] == kindValues && int64(len(rest))%lambdaBytes == 0:
 		r.Values, r.Failure = readFloats(r.Values, rest), ""
 	default:
 		return errMalformed

@@ -12,7 +12,7 @@ import (
 
 const (
 	extension = ".journal"
-	bufferCap = 256 << 10
+	bufferCap = 256 << 10 // large enough that system calls cost little beside the copying
 )
 
 // Writer appends records to a new file, which it creates with its first write. It never touches an older file, so
@@ -29,8 +29,8 @@ type Writer struct {
 
 // NewWriter returns a writer into dir whose file name starts with prefix.
 func NewWriter(dir, prefix string) *Writer {
-	name := fmt.Sprintf("%s-%s-%s%s", prefix, time.Now().UTC().Format("20060102T150405"), rand.Text()[:8], extension)
-	return &Writer{path: filepath.Join(dir, name)}
+	stem := fmt.Sprintf("%s-%s-%s", prefix, time.Now().UTC().Format("20060102T150405"), rand.Text()[:8])
+	return &Writer{path: filepath.Join(dir, fileName(stem, thisProcessor()))}
 }
 
 // Path returns the writer's file.
@@ -40,7 +40,8 @@ func (w *Writer) Path() string { return w.path }
 func (w *Writer) Append(r *Record) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.buffer = r.appendTo(w.buffer); len(w.buffer) >= bufferCap {
+	w.buffer = r.appendTo(w.buffer)
+	if len(w.buffer) >= bufferCap {
 		w.write()
 	}
 	return w.err
@@ -95,6 +96,7 @@ func (w *Writer) write() {
 // syncDir makes a new file's name outlive a power cut, on the systems that can sync a folder.
 func syncDir(path string) {
 	if dir, err := os.Open(path); err == nil {
-		_, _ = dir.Sync(), dir.Close()
+		_ = dir.Sync()
+		_ = dir.Close()
 	}
 }

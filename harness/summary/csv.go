@@ -30,12 +30,12 @@ func NewKeys(points []harness.Point) Keys {
 	return Keys{slices.Compact(names)}
 }
 
-func planKeys(plan *harness.Plan) Keys {
+func planPoints(plan *harness.Plan) []harness.Point {
 	points := make([]harness.Point, len(plan.Cells))
 	for i, cell := range plan.Cells {
 		points[i] = cell.Point
 	}
-	return NewKeys(points)
+	return points
 }
 
 // Header returns the names of the key columns, followed by rest.

@@ -9,14 +9,29 @@ import (
 	"github.com/geosweep/geosweep/harness"
 )
 
-// Export writes, as CSV, every value that counts towards the table, sorted by point, λ, trial and metric. The
-// results must have been read with [harness.KeepValues].
-func Export(w io.Writer, results *harness.Results) error {
-	keys, out := planKeys(results.Plan), csv.NewWriter(w)
+// Export writes, as CSV under one header, every value that counts towards the tables of some results. The rows of
+// each are sorted by point, λ, trial and metric. They must have been read with [harness.KeepValues].
+func Export(w io.Writer, results ...*harness.Results) error {
+	var points []harness.Point
+	for _, r := range results {
+		points = append(points, planPoints(r.Plan)...)
+	}
+	keys := NewKeys(points)
+	out := csv.NewWriter(w)
 	if err := out.Write(keys.Header("lambda", "trial", "metric", "value")); err != nil {
 		return err
 	}
-	for rest := columns(results); len(rest) > 0; {
+	for _, r := range results {
+		if err := exportColumns(out, keys, columns(r)); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func exportColumns(out *csv.Writer, keys Keys, rest []column) error {
+	for len(rest) > 0 {
 		end := 1
 		for end < len(rest) && rest[0].comparePlace(rest[end]) == 0 {
 			end++
@@ -26,8 +41,7 @@ func Export(w io.Writer, results *harness.Results) error {
 		}
 		rest = rest[end:]
 	}
-	out.Flush()
-	return out.Error()
+	return nil
 }
 
 // exportPlace writes the columns of one point and λ.

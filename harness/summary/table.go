@@ -28,7 +28,7 @@ type Table struct {
 
 // New summarises results that were read with [harness.KeepMeans] or more.
 func New(results *harness.Results) *Table {
-	t := &Table{Keys: planKeys(results.Plan)}
+	t := &Table{Keys: NewKeys(planPoints(results.Plan))}
 	for _, c := range columns(results) {
 		if e := c.series.Estimate(c.metric); e.Trials > 0 {
 			t.Rows = append(t.Rows, Row{c.cell.Point, c.lambda, c.cell.Measure, c.cell.Metrics[c.metric], e})
