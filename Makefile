@@ -1,11 +1,10 @@
 GO        ?= go
 PYTHON    ?= bench/.env/bin/python
 GOLANGCI  ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZTIME  ?= 30s
 BUILD      = CGO_ENABLED=0 $(GO) build -buildvcs=auto
 
-.PHONY: build quick test lint test-slurm coverage validate fuzz bench bench-scaling dist
+.PHONY: build quick test lint test-slurm coverage validate fuzz bench bench-scaling
 
 build: ## bin/geosweep
 	$(BUILD) -o bin/geosweep ./cmd/geosweep
@@ -52,19 +51,4 @@ bench/.env/bin/python:
 		python3 -m venv bench/.env && bench/.env/bin/pip install numpy scipy freud-analysis igraph pandas; \
 	fi
 
-dist: ## an archive for each platform, in dist/, with the licences of the libraries and fonts inside the program
-	rm -rf dist
-	$(GO) list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/geosweep | sort -u | \
-		while read -r module dir; do \
-			mkdir -p dist/licences/$$module && \
-			find "$$dir" -maxdepth 2 -type f \( -iname 'licen[cs]e*' -o -name 'ftl.txt' \) -exec install -m 644 {} dist/licences/$$module \; ; \
-		done
-	for platform in $(PLATFORMS); do \
-		name=geosweep-$${platform%/*}-$${platform#*/}; \
-		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(BUILD) -trimpath -ldflags=-s -o dist/$$name/ ./cmd/geosweep && \
-		cp -R README.md CHANGELOG.md LICENSE docs dist/licences dist/$$name && \
-		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; \
-	done
-	rm -r dist/licences
-
-include paper.mk
+include dist.mk paper.mk

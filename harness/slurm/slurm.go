@@ -32,7 +32,7 @@ type Sweep struct {
 	Flags      []string // for sbatch, on both jobs
 }
 
-// Check refuses a sweep that cannot be written as scripts.
+// Check refuses a sweep that cannot be written as scripts, or not without harm.
 func (s Sweep) Check() error {
 	switch {
 	case s.Shards < 1 || s.Shards > harness.MaxShards:
@@ -48,11 +48,24 @@ func (s Sweep) Check() error {
 			"write long lists as ranges or formulas, or split the config",
 			humanize.IBytes(uint64(size)), humanize.IBytes(maxScriptSize))
 	}
+	for _, name := range []string{arrayFile, reportFile} {
+		path := filepath.Join(s.logDir(), name)
+		if old, err := os.ReadFile(path); err == nil && !bytes.HasPrefix(old, []byte(scriptStart)) {
+			return harness.BadInput("%s was not written by geosweep, and would be replaced: "+
+				"move it, or choose another folder with --out", path)
+		}
+	}
 	return checkFlags(s.Flags)
 }
 
-// maxScriptSize is the default of max_script_size in slurm.conf.
-const maxScriptSize = 4 * humanize.MiByte
+const (
+	arrayFile  = "array.sh"
+	reportFile = "report.sh"
+	// scriptStart tells these scripts from a user's own.
+	scriptStart = "#!/bin/sh\n#SBATCH --job-name=geosweep-"
+	// maxScriptSize is the default of max_script_size in slurm.conf.
+	maxScriptSize = 4 * humanize.MiByte
+)
 
 var (
 	notInName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
@@ -65,8 +78,7 @@ func (s Sweep) logDir() string { return filepath.Join(s.Dir, "slurm") }
 // header appends to the log, which Slurm would otherwise empty when it requeues the job.
 func (s Sweep) header(suffix, log string) string {
 	logs := strings.ReplaceAll(s.logDir(), "%", "%%")
-	return fmt.Sprintf(`#!/bin/sh
-#SBATCH --job-name=geosweep-%s%s
+	return scriptStart + fmt.Sprintf(`%s%s
 #SBATCH --output="%s/%s"
 #SBATCH --open-mode=append
 `, notInName.ReplaceAllString(s.Name, "_"), suffix, logs, log)
@@ -130,11 +142,11 @@ func (s Sweep) Submit(ctx context.Context) (array, report string, err error) {
 	if err := os.MkdirAll(s.logDir(), 0o777); err != nil {
 		return "", "", err
 	}
-	shards, err := s.sbatch(ctx, "array.sh", s.ArrayScript(), job{})
+	shards, err := s.sbatch(ctx, arrayFile, s.ArrayScript(), job{})
 	if err != nil {
 		return "", "", err
 	}
-	last, err := s.sbatch(ctx, "report.sh", s.ReportScript(), shards)
+	last, err := s.sbatch(ctx, reportFile, s.ReportScript(), shards)
 	if err != nil {
 		return "", "", fmt.Errorf("job %s has the shards, but the report job was refused, "+
 			"so run `geosweep report` after them: %w", shards.id, err)

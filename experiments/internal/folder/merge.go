@@ -10,7 +10,7 @@ import (
 )
 
 // Merge copies the journals of other folders into dir. Where dir has no sweep or no bounds, it takes those of the
-// first folder that has them.
+// first folder that has them. Of plans that differ only by rounding, it keeps the same one in any order.
 func Merge(dir string, others []string) error {
 	if err := Check(dir); err != nil {
 		return err
@@ -25,7 +25,8 @@ func Merge(dir string, others []string) error {
 		if err != nil {
 			return err
 		}
-		if plans.Sweep.Config == nil && theirs.Sweep.Config != nil {
+		isFirst := plans.Sweep.Config == nil && theirs.Sweep.Config != nil
+		if isFirst || theirs.Sweep.Plan.Precedes(plans.Sweep.Plan) {
 			plans.Sweep, sweepFrom = theirs.Sweep, other
 		}
 		if plans.Bounds.Config == nil && theirs.Bounds.Config != nil {

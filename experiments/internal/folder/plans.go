@@ -92,6 +92,7 @@ func loadPlan(dir string) (*harness.Plan, *spec.Config, error) {
 	if err := json.Unmarshal(plan.Config, config); err != nil {
 		return nil, nil, harness.BadInput("%s: its config is damaged: %w", path, err)
 	}
+	migrateKinds(plan)
 	return plan, config, nil
 }
 

@@ -34,7 +34,7 @@ func overlapUnits(p point.Point) ([]unit, error) {
 		}
 		u.revision = 1
 		u.metrics = []harness.Metric{
-			{Name: OverlapMetric(e.Name), Label: "overlap", Kind: stats.Fraction},
+			{Name: OverlapMetric(e.Name), Label: "overlap", Kind: orderKind(p)},
 			{Name: ExactMetric(e.Name), Label: "probability of exact recovery", Kind: stats.Proportion},
 			{Name: "chance", Label: "overlap of guessing", Kind: stats.Fraction, Hidden: e.Name != first},
 		}

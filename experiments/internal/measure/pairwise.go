@@ -28,12 +28,12 @@ const HistogramBins = 40
 // pairwiseMetrics are taken at each distance.
 var pairwiseMetrics = []harness.Metric{
 	{Name: "pairwise_error", Label: "probability of a wrong answer", Kind: stats.Fraction},
-	{Name: "pairwise_error_exact", Kind: stats.Fraction},
-	{Name: "pairwise_error_chernoff", Kind: stats.Fraction},
+	{Name: "pairwise_error_exact", Kind: stats.Computed},
+	{Name: "pairwise_error_chernoff", Kind: stats.Computed},
 	{Name: "pairwise_same", Kind: stats.NonNegative},
-	{Name: "pairwise_same_formula", Kind: stats.NonNegative},
+	{Name: "pairwise_same_formula", Kind: stats.Computed},
 	{Name: "pairwise_different", Kind: stats.NonNegative},
-	{Name: "pairwise_different_formula", Kind: stats.NonNegative},
+	{Name: "pairwise_different_formula", Kind: stats.Computed},
 }
 
 // pairwiseValues returns the values of pairwiseMetrics.
@@ -93,7 +93,7 @@ func pairwiseUnits(p point.Point) ([]unit, error) {
 }
 
 func histogramMetrics(r float64) []harness.Metric {
-	metrics := []harness.Metric{{Name: AtDistance("pairwise_bin_width", r), Kind: stats.NonNegative}}
+	metrics := []harness.Metric{{Name: AtDistance("pairwise_bin_width", r), Kind: stats.Computed}}
 	for bin := range HistogramBins {
 		for _, labels := range []string{"same", "different"} {
 			metrics = append(metrics, harness.Metric{Name: AtDistance(BinMetric(labels, bin), r), Kind: stats.Fraction})

@@ -53,11 +53,12 @@ func (c Clusters) crossing(p point.Point) harness.Metric {
 }
 
 func (c Clusters) units(p point.Point) ([]unit, error) {
+	noEdges := p.Model.Functions.Info().IsZero()
 	metrics := []harness.Metric{
 		{Name: c.Prefix + nodesMetric, Label: "nodes", Kind: stats.NonNegative},
-		{Name: c.Prefix + degreeMetric, Label: "mean degree of " + c.GraphName, Kind: stats.NonNegative},
-		{Name: c.Prefix + giantMetric, Label: "share of nodes in the largest cluster", Kind: stats.Fraction},
-		{Name: c.Prefix + clusterSizeMetric, Label: "mean size of the other clusters", Kind: stats.NonNegative},
+		{Name: c.Prefix + degreeMetric, Label: "mean degree of " + c.GraphName, Kind: degreeKind(noEdges)},
+		{Name: c.Prefix + giantMetric, Label: "share of nodes in the largest cluster", Kind: orderKind(p)},
+		{Name: c.Prefix + clusterSizeMetric, Label: "mean size of the other clusters", Kind: stats.HeavyTailed},
 		c.crossing(p),
 	}
 	start := func() (harness.Trial, error) {

@@ -24,11 +24,11 @@ func structureUnits(p point.Point) ([]unit, error) {
 		revision: 1,
 		bytes:    withNeighbours * p.Model.SampleBytes(p.MaxLambda()),
 		metrics: []harness.Metric{
-			{Name: "degree_in", Label: "degree within a community", Kind: stats.NonNegative},
-			{Name: "degree_out", Label: "degree between communities", Kind: stats.NonNegative},
+			{Name: "degree_in", Label: "degree within a community", Kind: degreeKind(in == 0)},
+			{Name: "degree_out", Label: "degree between communities", Kind: degreeKind(out == 0)},
 			{Name: "clustering", Label: "clustering coefficient", Kind: stats.Fraction},
-			{Name: "degree_in_formula", Kind: stats.NonNegative},
-			{Name: "degree_out_formula", Kind: stats.NonNegative},
+			{Name: "degree_in_formula", Kind: stats.Computed},
+			{Name: "degree_out_formula", Kind: stats.Computed},
 		},
 		start: eachSample(p, func(ctx context.Context, s *model.Sample, _ int, lambda float64, values []float64) error {
 			found, err := structure.Measure(ctx, s, lambda)

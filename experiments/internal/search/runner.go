@@ -44,12 +44,11 @@ func (r *Runner) Gather(ctx context.Context, cells []harness.Cell) (results *har
 	plan := &harness.Plan{Cells: cells}
 	options := r.schedule.Options.Options
 	options.Deadline = r.Deadline
-	progress, err := r.schedule.Folder.Run(ctx, plan, options)
+	results, progress, err := r.schedule.Folder.Gather(ctx, plan, options)
 	if err != nil && !errors.Is(err, context.Cause(ctx)) {
 		return nil, false, err
 	}
 	r.schedule.Progress.Ran += progress.Ran
 	r.outOfTime = progress.Left > 0
-	results, err = harness.Read(plan, harness.KeepValues, r.schedule.Dir)
-	return results, progress.Left == 0 && progress.Failed == 0, err
+	return results, progress.Left == 0 && progress.Failed == 0, nil
 }
