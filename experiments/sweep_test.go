@@ -242,11 +242,10 @@ func TestAFolderOfFormatOneStillOpens(t *testing.T) {
 	if !errors.Is(err, ErrFailedTrials) || len(report.Damage) > 0 {
 		t.Fatalf("got %v, and want only the fixture's failed trials", err)
 	}
-	for _, name := range []string{summaryFile, failuresFile} {
-		got, _ := os.ReadFile(filepath.Join(dir, name))
-		if want, err := os.ReadFile(filepath.Join(fixture, name)); err != nil || string(got) != string(want) {
-			t.Errorf("%s differs (%v):\n%s", name, err, got)
-		}
+	released, now := contents(t, fixture), contents(t, dir)
+	wantSameMeans(t, released[summaryFile], now[summaryFile])
+	if now[failuresFile] != released[failuresFile] {
+		t.Errorf("%s differs:\n%s", failuresFile, now[failuresFile])
 	}
 }
 
