@@ -126,6 +126,9 @@ type Plan struct {
 	Precision float64 `json:"precision,omitempty"`
 	// Config is the resolved config from which the plan was made. The harness only stores it.
 	Config json.RawMessage `json:"config,omitempty"`
+
+	// plainRule judges precision as version 0.1.0 did, so that its sweeps still end where they ended.
+	plainRule bool
 }
 
 // InputError marks a fault in what the user gave, as opposed to a failure of the program or the machine.

@@ -143,6 +143,7 @@ func (r *Results) addCell(cell *Cell, keep Keep) []*Series {
 				r.jobs = append(r.jobs, current)
 			}
 			s = &Series{metrics: cell.Metrics, precision: r.Plan.Precision, keep: keep, job: current}
+			s.plainRule = r.Plan.plainRule
 			s.empty = lambda == 0 && len(cell.Lambdas) > 0
 			current.lambdas = append(current.lambdas, lambda)
 			current.series = append(current.series, s)

@@ -17,6 +17,7 @@ const maxCauses = 100
 type Series struct {
 	metrics   []Metric
 	precision float64
+	plainRule bool // see [Plan]
 	keep      Keep
 	empty     bool // the intensity is 0
 	planned   int  // trials
@@ -175,6 +176,9 @@ func (s *Series) prefixIsTight() bool {
 	defined := false
 	for m, moments := range s.prefix {
 		e := s.estimate(moments, m)
+		if s.plainRule {
+			e = moments.Plain(s.metrics[m].Kind)
+		}
 		if e.Trials == 0 {
 			continue
 		}

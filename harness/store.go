@@ -16,6 +16,8 @@ const planFormat = 1
 type storedPlan struct {
 	Format  int    `json:"format"`
 	Program string `json:"program"`
+	// Widened says that precision is judged on the widened intervals, not by the plain rule of version 0.1.0.
+	Widened bool `json:"widened"`
 	Plan
 }
 
@@ -35,7 +37,7 @@ func WriteFile(path string, data []byte) error { return replace.File(path, data)
 
 // Save writes the plan, without its experiments, as JSON.
 func (p *Plan) Save(path string) error {
-	data, err := json.Marshal(storedPlan{planFormat, Version(), *p})
+	data, err := json.Marshal(storedPlan{Format: planFormat, Program: Version(), Widened: !p.plainRule, Plan: *p})
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -60,6 +62,7 @@ func LoadPlan(path string) (*Plan, error) {
 		return nil, BadInput("%s is damaged (%w): run the sweep again, which rewrites it and reuses the journal",
 			path, err)
 	}
+	stored.plainRule = !stored.Widened
 	return &stored.Plan, nil
 }
 

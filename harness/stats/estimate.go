@@ -1,6 +1,10 @@
 package stats
 
-import "math"
+import (
+	"math"
+
+	"github.com/geosweep/geosweep/harness/number"
+)
 
 // Kind says what values a metric takes, and so which interval it gets.
 type Kind string
@@ -52,6 +56,20 @@ func (m Moments) Estimate(kind Kind) Estimate {
 		e.Low, e.High = proportionInterval(e.Mean, float64(m.count))
 	case m.count > 1:
 		e.Low, e.High = m.interval(s, kind)
+	}
+	return e
+}
+
+// Plain returns the mean with the textbook's interval, Wilson's or Student's, which may cover far less than 95%.
+func (m Moments) Plain(kind Kind) Estimate {
+	e := m.Estimate(kind)
+	switch {
+	case kind == Proportion:
+		e.Low, e.High = number.Wilson(e.Mean, float64(m.count))
+	case m.count > 1:
+		least, greatest := kind.limits()
+		half := studentQuantile(m.count-1) * e.Stderr
+		e.Low, e.High = max(e.Mean-half, least), min(e.Mean+half, greatest)
 	}
 	return e
 }
