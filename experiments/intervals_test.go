@@ -62,6 +62,8 @@ func syntheticPools(size int) []pool {
 			return usual()
 		}
 	}
+	zero := func() float64 { return 0 }
+	tiny := func() float64 { return random.NormFloat64() / 1000 }
 	one := func() float64 { return 1 }
 	high := func() float64 { return 0.9 + 0.1*random.Float64() }
 	low := func() float64 { return 0.2 * random.Float64() }
@@ -80,7 +82,8 @@ func syntheticPools(size int) []pool {
 		{"2% failures", stats.Fraction, mixture(0.02, random.Float64, one)},
 		{"two modes", stats.Fraction, mixture(0.12, low, high)},
 		{"2% collapses", stats.Brittle, mixture(0.02, low, high)},
-		{"0.55% events", stats.Proportion, mixture(0.0055, one, func() float64 { return 0 })},
+		{"mostly ties", stats.Difference, mixture(0.03, random.Float64, mixture(0.1, tiny, zero))},
+		{"0.55% events", stats.Proportion, mixture(0.0055, one, zero)},
 	} {
 		values := make([]float64, size)
 		for i := range values {

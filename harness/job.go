@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,6 +66,10 @@ func (j *job) reset() {
 
 // firstTrial returns the shard's first trial of this job. The others follow at steps of the shard count.
 func (j *job) firstTrial(shard Shard) int { return (shard.Index + j.offset) % shard.count() }
+
+func (j *job) hasFailed(trial int) bool {
+	return slices.ContainsFunc(j.series, func(s *Series) bool { return s.failed.has(trial) })
+}
 
 func (j *job) wanted() int {
 	wanted := 0

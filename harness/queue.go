@@ -54,7 +54,7 @@ func (q *queue) next(w *worker) (more bool, err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if w.finished && !q.closed {
-		q.round.seconds += float64(w.record.Seconds)
+		q.round.seconds += float64(w.record.Seconds) + w.setUp.Seconds()
 		q.round.setUp += w.setUp.Seconds()
 		if err := q.store(&w.record); err != nil {
 			return false, err
@@ -63,6 +63,7 @@ func (q *queue) next(w *worker) (more bool, err error) {
 	for !q.closed {
 		c := q.peek(&w.record)
 		if c != nil && c.job.cell == w.cell {
+			w.retrying = c.job.hasFailed(c.trial)
 			c.trial += q.shard.count()
 			return true, nil
 		}

@@ -189,3 +189,23 @@ func TestShardsLearnOfTightPointsFromEachOther(t *testing.T) {
 	}
 	shards.Wait()
 }
+
+func TestATrialKnowsItsPastAndKeepsItsSetUpOutOfItsTime(t *testing.T) {
+	var retried []int
+	c := &coin{before: func(ctx context.Context, trial int) error {
+		harness.Untimed(ctx, time.Hour)
+		if harness.Retrying(ctx) {
+			retried = append(retried, trial)
+		} else if trial == 1 {
+			return errors.New("lost")
+		}
+		return nil
+	}}
+	dir := t.TempDir()
+	run(t, dir, c.plan(3, 0.5))
+	run(t, dir, c.plan(5, 0.5))
+	work := read(t, c.plan(5, 0.5), dir).Work()[0]
+	if len(retried) != 1 || retried[0] != 1 || work.Left != 0 || work.Seconds != 0 || harness.Retrying(t.Context()) {
+		t.Errorf("retried %v, with the work %+v", retried, work)
+	}
+}

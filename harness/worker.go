@@ -23,10 +23,29 @@ type worker struct {
 	collect  bool // large buffers were dropped
 	record   journal.Record
 	finished bool          // the record is filled in
-	setUp    time.Duration // the part of the record's time that went into making the Trial
+	retrying bool          // the record's trial has failed before
+	setUp    time.Duration // of the Trial, which the record's time leaves out
+}
+
+// workerKey finds the worker in the context of its trials.
+type workerKey struct{}
+
+// Untimed leaves some set-up, such as the start of another program, out of the stored time of the running trial.
+// It is for a [Trial] to call on its own goroutine, and does nothing under any other context.
+func Untimed(ctx context.Context, setUp time.Duration) {
+	if w, running := ctx.Value(workerKey{}).(*worker); running {
+		w.setUp += setUp
+	}
+}
+
+// Retrying reports whether the running trial has failed before. It is false under any context but a [Trial]'s.
+func Retrying(ctx context.Context) bool {
+	w, running := ctx.Value(workerKey{}).(*worker)
+	return running && w.retrying
 }
 
 func (w *worker) work(ctx context.Context, q *queue) error {
+	ctx = context.WithValue(ctx, workerKey{}, w)
 	for {
 		if more, err := q.next(w); !more {
 			return err
@@ -56,7 +75,7 @@ func (w *worker) run(ctx context.Context) {
 		r.Failure = cmp.Or(err.Error(), "no cause given")
 		w.trial = nil // its buffers may be in any state
 	}
-	r.Seconds = float32(time.Since(start).Seconds())
+	r.Seconds = float32(max(time.Since(start)-w.setUp, 0).Seconds())
 	w.finished = true
 }
 

@@ -30,6 +30,8 @@ type Sweep struct {
 	MaxRunning int      // shards at a time; 0 means no limit
 	Formats    []string // of the report's figures
 	Flags      []string // for sbatch, on both jobs
+	RunFlags   []string // for the shards' run command
+	WorkDir    string   // if set, the shards run there, whatever sbatch is told
 }
 
 // Check refuses a sweep that cannot be written as scripts, or not without harm.
@@ -90,14 +92,19 @@ func (s Sweep) ArrayScript() string {
 	if s.MaxRunning > 0 {
 		throttle = fmt.Sprint("%", s.MaxRunning)
 	}
+	changeDir := ""
+	if s.WorkDir != "" {
+		changeDir = shellquote.Join("cd", s.WorkDir) + " || exit\n"
+	}
+	run := []string{s.Program, "run", "/dev/stdin", "--name=" + s.Name, "--out=" + s.Dir, "--no-report"}
+	command := shellquote.Join(append(run, s.RunFlags...)...)
 	return s.header("", "shard-%A_%a.log") + fmt.Sprintf(`#SBATCH --array=0-%d%s
 #SBATCH --signal=B:TERM@10
-exec %s run /dev/stdin --name=%s --out=%s --no-report \
+%sexec %s \
   --shard "$SLURM_ARRAY_TASK_ID/%d" --workers "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}" <<'END OF CONFIG'
 %s
 END OF CONFIG
-`, s.Shards-1, throttle, shellquote.Join(s.Program), shellquote.Join(s.Name), shellquote.Join(s.Dir),
-		s.Shards, bytes.TrimSpace(s.Config))
+`, s.Shards-1, throttle, changeDir, command, s.Shards, bytes.TrimSpace(s.Config))
 }
 
 // ReportScript returns the script of the last job.

@@ -13,17 +13,19 @@ import (
 func TestTextStaysTextInTheScripts(t *testing.T) {
 	const awkward = "it's $(echo run) `echo run` $HOME; *"
 	program := filepath.Join(t.TempDir(), awkward)
-	if err := os.WriteFile(program, []byte("#!/bin/sh\nprintf '[%s]' \"$@\"; cat\n"), 0o777); err != nil {
+	if err := os.WriteFile(program, []byte("#!/bin/sh\nprintf '[%s]' \"$PWD\" \"$@\"; cat\n"), 0o777); err != nil {
 		t.Fatal(err)
 	}
 	s := Sweep{Program: program, Dir: "/" + awkward, Name: awkward + "\n", Shards: 3}
+	s.RunFlags, s.WorkDir = []string{awkward}, filepath.Dir(program)
 	s.Config = []byte(`name = "` + awkward + `"`)
 	for script, want := range map[string]string{
-		s.ArrayScript(): "[run][/dev/stdin][--name=" + s.Name + "][--out=" + s.Dir +
-			"][--no-report][--shard][2/3][--workers][1]" + string(s.Config) + "\n",
-		s.ReportScript(): "[report][" + s.Dir + "]",
+		s.ArrayScript(): "[" + s.WorkDir + "][run][/dev/stdin][--name=" + s.Name + "][--out=" + s.Dir +
+			"][--no-report][" + awkward + "][--shard][2/3][--workers][1]" + string(s.Config) + "\n",
+		s.ReportScript(): "[/][report][" + s.Dir + "]",
 	} {
 		shell := exec.Command("/bin/sh", "-c", script)
+		shell.Dir = "/"
 		shell.Env = []string{"SLURM_ARRAY_TASK_ID=2", "PATH=" + os.Getenv("PATH")}
 		if got, err := shell.CombinedOutput(); err != nil || string(got) != want {
 			t.Errorf("%s\ngave %s, %v\nwant %s", script, got, err, want)

@@ -16,6 +16,7 @@ const (
 	HeavyTailed Kind = "heavy-tailed" // 0 or more, and rare trials may give hundreds of times the usual value
 	Fraction    Kind = "fraction"     // from 0 to 1
 	Brittle     Kind = "brittle"      // from 0 to 1, and rare trials may collapse however alike the others are
+	Difference  Kind = "difference"   // of two fractions: from −1 to 1
 	Proportion  Kind = "proportion"   // 0 or 1 in each trial
 	Computed    Kind = "computed"     // fixed by theory, and so the same in every trial
 )
@@ -27,6 +28,8 @@ func (k Kind) limits() (least, greatest float64) {
 		return math.Inf(-1), math.Inf(1)
 	case Fraction, Brittle, Proportion:
 		return 0, 1
+	case Difference:
+		return -1, 1
 	default:
 		return 0, math.Inf(1)
 	}

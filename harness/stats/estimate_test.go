@@ -38,6 +38,8 @@ func TestKnownIntervals(t *testing.T) {
 		{Fraction, zeros, "20 0 0 0 0.1611"},
 		{NonNegative, zeros, "20 0 0 0 +Inf"},
 		{Real, zeros, "20 0 0 -Inf +Inf"},
+		{Difference, append([]float64{-0.001, 0.001}, zeros[:18]...), "20 0 7.255e-05 -0.1611 0.1611"},
+		{Difference, []float64{-0.02, -0.01, 0}, "3 -0.01 0.005774 -0.03484 0.01484"},
 		{Computed, []float64{0.25, 0.25}, "2 0.25 0 0.25 0.25"},
 		{Fraction, []float64{0.89, 0.9, 0.91}, "3 0.9 0.005774 0.8752 0.9248"},
 		{Brittle, []float64{0.89, 0.9, 0.91}, "3 0.9 0.005774 0.3947 0.9248"},

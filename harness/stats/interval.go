@@ -29,10 +29,11 @@ func (m Moments) interval(s shape, kind Kind) (low, high float64) {
 	half := studentQuantile(m.count-1) * s.stderr
 	low, high = s.mean-half, s.mean+half
 
-	// No law on [0, 1] varies more than a coin of the same mean, so the coin's interval is allowance enough.
+	// No law on a finite range varies more than a coin of the same mean, so the coin's interval is allowance enough.
 	farLow, farHigh := least, greatest
-	if greatest == 1 {
-		farLow, farHigh = number.Wilson(s.mean, float64(m.count))
+	if width := greatest - least; !math.IsInf(width, 1) {
+		coinLow, coinHigh := number.Wilson((s.mean-least)/width, float64(m.count))
+		farLow, farHigh = least+width*coinLow, least+width*coinHigh
 	}
 	if s.skewness < 0 && farLow < low {
 		low = max(low-s.tailAllowance(kind), farLow)
@@ -43,10 +44,11 @@ func (m Moments) interval(s shape, kind Kind) (low, high float64) {
 
 	// Values that pile up at one end say little of the rest, which may lie anywhere up to the opposite limit.
 	towards := func(limit float64) float64 { return s.mean + unseenShare(m.count)*(limit-s.mean) }
-	if kind == Brittle || m.piledUp(m.greatest, least) {
+	mostlyTies := kind == Difference && m.isPile(m.zeros)
+	if kind == Brittle || mostlyTies || m.piledUp(m.greatest, least) {
 		low = min(low, towards(least))
 	}
-	if m.piledUp(m.least, greatest) {
+	if mostlyTies || m.piledUp(m.least, greatest) {
 		high = max(high, towards(greatest))
 	}
 	return max(low, least), min(high, greatest)
@@ -62,13 +64,16 @@ func (s shape) tailAllowance(kind Kind) float64 {
 	return errors * s.stderr
 }
 
-// piledUp reports whether half the values, and at least two, equal one extreme. If the opposite limit is infinite,
-// it takes all of them, since any other value gives a scale.
+// isPile reports whether so many values are at least half of all, and at least two.
+func (m Moments) isPile(count int) bool { return count >= 2 && 2*count >= m.count }
+
+// piledUp reports whether a pile of values equals one extreme. If the opposite limit is infinite, it takes all of
+// them, since any other value gives a scale.
 func (m Moments) piledUp(e extreme, opposite float64) bool {
 	if math.IsInf(opposite, 0) {
 		return e.count == m.count
 	}
-	return e.count >= 2 && 2*e.count >= m.count
+	return m.isPile(e.count)
 }
 
 // unseenShare is the upper 95% limit for the probability of an outcome that none of the trials had.

@@ -14,7 +14,7 @@ const maxValue = 1e90
 
 // Moments accumulates values. The zero value is empty.
 type Moments struct {
-	count               int
+	count, zeros        int
 	sum, squares, cubes exactSum
 	least, greatest     extreme
 }
@@ -41,6 +41,9 @@ func (m *Moments) Add(x float64) {
 		return
 	}
 	m.count++
+	if x == 0 {
+		m.zeros++
+	}
 	m.least.include(extreme{x, 1}, x < m.least.value)
 	m.greatest.include(extreme{x, 1}, x > m.greatest.value)
 
@@ -62,6 +65,7 @@ func (m *Moments) Merge(other Moments) {
 		return
 	}
 	m.count += other.count
+	m.zeros += other.zeros
 	m.least.include(other.least, other.least.value < m.least.value)
 	m.greatest.include(other.greatest, other.greatest.value > m.greatest.value)
 	m.sum.merge(other.sum)
