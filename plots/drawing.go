@@ -1,77 +1,24 @@
 package plots
 
-import (
-	"image/color"
-	"math"
-)
+import "image/color"
 
-// point is a position on the page in points, from the top left corner.
-type point struct{ x, y float64 }
-
-func (p point) toward(q point, t float64) point {
-	return point{p.x + t*(q.x-p.x), p.y + t*(q.y-p.y)}
-}
-
-type box struct{ left, top, right, bottom float64 }
-
-func (b box) width() float64  { return b.right - b.left }
-func (b box) height() float64 { return b.bottom - b.top }
-
-func (b box) outline() []point {
-	return []point{{b.left, b.top}, {b.right, b.top}, {b.right, b.bottom}, {b.left, b.bottom}, {b.left, b.top}}
-}
-
-func (b box) clamp(p point) point {
-	return point{min(max(p.x, b.left), b.right), min(max(p.y, b.top), b.bottom)}
-}
-
-// holds allows for rounding, so that a value at the end of an axis is inside.
-func (b box) holds(p point) bool {
-	q := b.clamp(p)
-	return math.Abs(q.x-p.x)+math.Abs(q.y-p.y) < 1e-6
-}
-
-// clip cuts a segment to the box (Liang and Barsky).
-func (b box) clip(p, q point) (from, to point, visible bool) {
-	if b.holds(p) && b.holds(q) {
-		return p, q, true
-	}
-	enter, leave := 0.0, 1.0
-	for _, side := range [4][2]float64{
-		{p.x - q.x, p.x - b.left}, {q.x - p.x, b.right - p.x},
-		{p.y - q.y, p.y - b.top}, {q.y - p.y, b.bottom - p.y},
-	} {
-		switch outward, room := side[0], side[1]; {
-		case outward < 0:
-			enter = max(enter, room/outward)
-		case outward > 0:
-			leave = min(leave, room/outward)
-		case room < 0:
-			return p, q, false
-		}
-	}
-	return b.clamp(p.toward(q, enter)), b.clamp(p.toward(q, leave)), enter < leave
+// drawing is a figure reduced to polygons, lines and texts, which every format can show alike.
+type drawing struct {
+	width, height float64
+	shapes        []shape
+	texts         []placedText // drawn over the shapes
+	remarks       []string
 }
 
 // shape is a set of outlines to fill or, if the pen has a width, of lines to stroke.
 type shape struct {
 	pen   pen
 	lines [][]point
+	// backdrop is set for shading and grid lines, which a legend may cover.
+	backdrop bool
 }
 
-// drawing is a figure reduced to polygons and lines, which every format can
-// show alike. It also keeps where its texts and axes are.
-type drawing struct {
-	width, height float64
-	shapes        []shape
-	texts         []placedText
-	frames        []box
-}
-
-type placedText struct {
-	text string
-	box  box
-}
+func (s shape) filled() bool { return s.pen.width == 0 }
 
 func (d *drawing) fill(c color.NRGBA, outlines ...[]point) {
 	d.stroke(pen{colour: c}, outlines...)
@@ -79,7 +26,13 @@ func (d *drawing) fill(c color.NRGBA, outlines ...[]point) {
 
 func (d *drawing) stroke(p pen, lines ...[]point) {
 	if len(lines) > 0 {
-		d.shapes = append(d.shapes, shape{p, lines})
+		d.shapes = append(d.shapes, shape{pen: p, lines: lines})
+	}
+}
+
+func (d *drawing) backdrop(p pen, lines ...[]point) {
+	if len(lines) > 0 {
+		d.shapes = append(d.shapes, shape{pen: p, lines: lines, backdrop: true})
 	}
 }
 
@@ -102,10 +55,23 @@ func (d *drawing) strokeWithin(frame box, p pen, line []point) {
 	d.stroke(p, parts...)
 }
 
-func (d *drawing) mark(m marker, c color.NRGBA, at point, radius float64) {
-	outline := make([]point, len(m))
-	for i, p := range m {
-		outline[i] = point{at.x + radius*p.x, at.y + radius*p.y}
+// marker draws the symbol of a style.
+func (d *drawing) marker(s style, at point, radius float64) {
+	d.fill(s.pen.colour, s.marker.at(at, radius))
+	if s.open {
+		const hole = 0.58 // of the radius, which leaves a rim about as thick as a curve
+		d.fill(white, s.marker.at(at, hole*radius))
 	}
-	d.fill(c, outline)
+}
+
+// covers reports whether the box would hide part of a shape that is no backdrop.
+func (d *drawing) covers(b box) bool {
+	for _, s := range d.shapes {
+		for _, line := range s.lines {
+			if !s.backdrop && b.crosses(line) {
+				return true
+			}
+		}
+	}
+	return false
 }

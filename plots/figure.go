@@ -1,5 +1,11 @@
 package plots
 
+// Lengths on the page are in points. These give the other units, as in 85 * Millimetre.
+const (
+	Inch       = 72.0
+	Millimetre = Inch / 25.4
+)
+
 // Figure is a titled grid of panels. Only Panels is required.
 type Figure struct {
 	Title    string
@@ -7,6 +13,10 @@ type Figure struct {
 	Note     string // a footnote: what the bands are, where the bounds come from
 	Panels   []Panel
 	Columns  int // panels in a row; 0 chooses
+	// Width and Height are those of the page, in points; 0 chooses. A page too small for its text is an error.
+	Width, Height float64
+	// OmitRemarks leaves the [Figure.Remarks] off the page, for a caller that puts them in a caption.
+	OmitRemarks bool
 }
 
 // Panel is one pair of axes. Panels that share their legend entries get one
@@ -20,13 +30,15 @@ type Panel struct {
 	Regions []Region
 	Heat    *Heat  // drawn under the series
 	Scene   *Scene // drawn instead of everything else
+	// Height is that of the frame, in points, unless the figure has a Height; 0 chooses.
+	Height float64
 }
 
 // Axis describes one axis. Its zero value is a linear axis that fits the data.
 type Axis struct {
 	Label string
 	// Log leaves out values that are not positive, and says so under the panel.
-	// An axis with no positive value is drawn linear.
+	// An axis with no positive value is drawn linear. A fitted y axis spans at most ten decades.
 	Log bool
 	// Min and Max fix the range when both are finite and Min < Max.
 	Min, Max float64
@@ -54,8 +66,8 @@ const (
 	Steps                 // a histogram whose bins are centred on X
 )
 
-// Series is one curve, joined in the order given. A NaN leaves a gap. An
-// infinite Y is an arrowhead at the panel's edge.
+// Series is one curve, joined in the order given. A NaN leaves a gap. A
+// value that is infinite or beyond the axis is an arrow at the panel's edge.
 type Series struct {
 	Label     string // empty keeps it out of the legend
 	Kind      Kind
@@ -64,6 +76,10 @@ type Series struct {
 	// Group ties series together: those of one group share a colour. It defaults
 	// to Label, except that a Reference with no group is black or grey.
 	Group string
+	// Variant tells the series of a group apart: those of one variant share their dashes, and filled or open markers.
+	Variant string
+	// Horizontal says that X is the measured value, and Low and High its interval.
+	Horizontal bool
 }
 
 // Add appends a point with its interval.
@@ -83,7 +99,13 @@ type Level struct {
 type Mark struct {
 	Label     string
 	X         float64
-	Low, High float64 // an interval, shaded when Low < High
+	Low, High float64 // an interval, drawn as a bar above the panel when Low < High
+	// IntervalLabel names the bar in the legend.
+	IntervalLabel string
+	// Text, if set, is the whole caption.
+	Text string
+	// Group, if set, gives the mark the colour of that group of series.
+	Group string
 }
 
 // Region shades the part of the x axis between From and To, which may be infinite.

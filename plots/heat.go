@@ -1,35 +1,52 @@
 package plots
 
 import (
+	"errors"
 	"image/color"
 	"math"
 	"slices"
-	"sync"
-
-	"gonum.org/v1/plot/palette/moreland"
 )
 
 const (
-	colourBarGap   = 7.0
-	colourBarWidth = 8.0
+	colourBarGap   = 6.0
+	colourBarWidth = 7.0
+	heatShades     = 64
 )
 
-// heatColours run from dark violet to yellow with even steps of lightness, so
-// that they also read in grey.
-var heatColours = sync.OnceValue(func() []color.NRGBA {
-	ramp, err := moreland.NewLuminance([]color.Color{
-		color.NRGBA{68, 5, 84, 255}, color.NRGBA{59, 82, 139, 255}, color.NRGBA{33, 145, 140, 255},
-		color.NRGBA{94, 201, 98, 255}, color.NRGBA{250, 230, 40, 255},
-	})
-	if err != nil {
-		panic(err) // the colours above get lighter, which is all that it asks
+// heatRamp runs from light to dark in one hue. So it reads in grey, and the curves on it keep their own colours.
+var heatRamp = []color.NRGBA{
+	{247, 246, 250, 255}, {208, 205, 228, 255}, {158, 150, 198, 255}, {108, 88, 162, 255}, {58, 28, 110, 255},
+}
+
+// missingInk is for cells without a value. It is on no part of the ramp.
+var missingInk = color.NRGBA{255, 250, 225, 255}
+
+// heatColour returns the shade at a share of the ramp.
+func heatColour(share float64) color.NRGBA {
+	if math.IsNaN(share) {
+		return missingInk
 	}
-	var colours []color.NRGBA
-	for _, c := range ramp.Palette(65).Colors() {
-		colours = append(colours, color.NRGBAModel.Convert(c).(color.NRGBA))
+	place := math.Round(min(max(share, 0), 1)*heatShades) / heatShades * float64(len(heatRamp)-1)
+	below := min(int(place), len(heatRamp)-2)
+	from, to := heatRamp[below], heatRamp[below+1]
+	mix := func(a, b uint8) uint8 {
+		return uint8(math.Round(float64(a) + (place-float64(below))*(float64(b)-float64(a))))
 	}
-	return colours
-})
+	return color.NRGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 255}
+}
+
+func (h *Heat) validate() error {
+	ragged := slices.ContainsFunc(h.Values, func(row []float64) bool { return len(row) != len(h.X) })
+	if len(h.X) == 0 || len(h.Y) == 0 || len(h.Values) != len(h.Y) || ragged {
+		return errors.New("a heat map needs a row of values for each Y, with a value for each X")
+	}
+	for _, centres := range [][]float64{h.X, h.Y} {
+		if !slices.IsSorted(centres) || !finite(centres[0]) || !finite(centres[len(centres)-1]) {
+			return errors.New("a heat map needs finite X and Y in ascending order")
+		}
+	}
+	return nil
+}
 
 func (h *Heat) scale() scale {
 	return newScale(Axis{Min: h.Min, Max: h.Max}, slices.Concat(h.Values...), 0)
@@ -52,31 +69,34 @@ func heatEdges(centres []float64, log bool) []float64 {
 }
 
 func (d *drawing) heat(a axes, h *Heat) {
-	colours, values := heatColours(), h.scale()
-	xs, ys := heatEdges(h.X, a.x.log), heatEdges(h.Y, a.y.log)
+	values := h.scale()
+	xs := heatEdges(h.X, a.x.log)
+	ys := heatEdges(h.Y, a.y.log)
 	for j, row := range h.Values {
+		start := 0 // of a run of cells with one shade
 		for i, v := range row {
-			c := white
-			if !math.IsNaN(v) {
-				c = colours[int(min(max(values.share(v), 0), 1)*float64(len(colours)-1)+0.5)]
+			shade := heatColour(values.share(v))
+			if i+1 == len(row) || heatColour(values.share(row[i+1])) != shade {
+				d.tile(a.frame, shade, a.at(xs[start], ys[j]), a.at(xs[i+1], ys[j+1]))
+				start = i + 1
 			}
-			d.tile(a.frame, c, a.at(xs[i], ys[j]), a.at(xs[i+1], ys[j+1]))
 		}
 	}
 	left := a.frame.right + colourBarGap
 	bar := axes{frame: box{left, a.frame.top, left + colourBarWidth, a.frame.bottom}, y: values}
-	step := bar.frame.height() / float64(len(colours))
-	for i, c := range colours {
+	step := bar.frame.height() / heatShades
+	for i := range heatShades {
 		y := bar.frame.bottom - float64(i)*step
-		d.tile(bar.frame, c, point{left, y}, point{bar.frame.right, y - step})
+		d.tile(bar.frame, heatColour((float64(i)+0.5)/heatShades), point{left, y}, point{bar.frame.right, y - step})
 	}
 	d.stroke(framePen, bar.frame.outline())
-	d.side(bar, h.Label, bar.frame.right, +1)
+	d.verticalAxis(bar, h.Label, rightSide)
 }
 
 // tile reaches a little under the tiles that follow it, up and right, so that no seam shows.
 func (d *drawing) tile(frame box, c color.NRGBA, bottomLeft, topRight point) {
 	const overlap = 0.4
-	p, q := frame.clamp(bottomLeft), frame.clamp(point{topRight.x + overlap, topRight.y - overlap})
+	p := frame.clamp(bottomLeft)
+	q := frame.clamp(point{topRight.x + overlap, topRight.y - overlap})
 	d.fill(c, box{p.x, q.y, q.x, p.y}.outline())
 }

@@ -1,14 +1,25 @@
 package plots
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 )
 
+// Lengths of the page, in points.
 const (
-	pageMargin = 8.0
+	pageMargin = 3.0
 	panelGap   = 8.0
+	textGap    = 4.0 // between the panels and the text above or below them
+	// A figure is as wide as one and a half or two columns of a journal, unless that would crush its panels.
+	singleWidth   = 140 * Millimetre
+	doubleWidth   = 180 * Millimetre
+	panelWidth    = 60 * Millimetre
+	smallestFrame = 15 * Millimetre
+	largestPage   = 1000 * Millimetre
 )
 
 func (f Figure) columns() int {
@@ -22,80 +33,193 @@ func (f Figure) columns() int {
 	}
 }
 
-// layOut places everything from the top down; the page is as tall as that takes.
-func (f Figure) layOut() (*drawing, error) {
-	if len(f.Panels) == 0 {
-		return nil, errors.New("the figure has no panels")
+func (f Figure) width() float64 {
+	if f.columns() == 1 {
+		return cmp.Or(f.Width, singleWidth)
 	}
-	charts := make([]*chart, len(f.Panels))
+	return cmp.Or(f.Width, max(doubleWidth, panelWidth*float64(f.columns())))
+}
+
+func (f Figure) validate() error {
+	if len(f.Panels) == 0 {
+		return errors.New("the figure has no panels")
+	}
+	for _, length := range []float64{f.Width, f.Height} {
+		if math.IsNaN(length) || length < 0 || length > largestPage {
+			return fmt.Errorf("a side of %.4g mm: use up to %.0f mm", length/Millimetre, largestPage/Millimetre)
+		}
+	}
 	for i, p := range f.Panels {
 		if err := p.validate(); err != nil {
-			return nil, fmt.Errorf("panel %d: %w", i+1, err)
+			return fmt.Errorf("panel %d: %w", i+1, err)
 		}
-		charts[i] = newChart(p)
 	}
-	columns := f.columns()
-	d := &drawing{width: max(250+130*float64(columns), 200*float64(columns))}
+	return nil
+}
+
+// Remarks says, in sentences, what the figure cannot show: marks and values that its axes do not reach.
+func (f Figure) Remarks() ([]string, error) {
+	d, err := f.layOut()
+	if err != nil {
+		return nil, err
+	}
+	return d.remarks, nil
+}
+
+// layOut draws the figure at its size.
+func (f Figure) layOut() (*drawing, error) {
+	if err := f.validate(); err != nil {
+		return nil, err
+	}
+	if f.Height == 0 {
+		return page{Figure: f}.draw()
+	}
+	// The text takes what it needs, and the frames get the rest. What it needs depends a little on the frames.
+	const attempts, slack = 8, 0.01
+	rows := math.Ceil(float64(len(f.Panels)) / float64(f.columns()))
+	p := page{Figure: f, frameHeight: f.Height / rows}
+	for attempt := 0; p.frameHeight >= smallestFrame; attempt++ {
+		d, err := p.draw()
+		if err != nil {
+			return nil, err
+		}
+		excess := d.height - f.Height
+		if excess < slack {
+			d.height = f.Height
+			return d, nil
+		}
+		if attempt == attempts {
+			break
+		}
+		p.frameHeight -= excess / rows
+	}
+	return nil, fmt.Errorf("a height of %.4g mm leaves no room for the data beside the text", f.Height/Millimetre)
+}
+
+// page is a figure with the height of its frames; 0 leaves that to each panel.
+type page struct {
+	Figure
+	frameHeight float64
+}
+
+// draw places everything from the top down; the page is as tall as that takes.
+func (p page) draw() (*drawing, error) {
+	d := &drawing{width: p.width()}
+	charts, err := p.charts()
+	if err != nil {
+		return nil, err
+	}
 	left, right := pageMargin, d.width-pageMargin
-	y := d.paragraph(titleFace, f.Title, left, right, pageMargin, alignLeft)
-	y = d.paragraph(subtitleFace, f.Subtitle, left, right, y+1, alignLeft)
-	y = d.panels(charts, columns, y)
-	d.height = d.paragraph(noteFace, f.Note, left, right, y+4, alignLeft) + pageMargin
+	y := d.paragraph(titleFace, p.Title, left, right, pageMargin, alignLeft)
+	y = d.paragraph(subtitleFace, p.Subtitle, left, right, y, alignLeft)
+	if y > pageMargin {
+		y += textGap
+	}
+	common := p.placeRemarks(d, charts)
+	y = d.panels(charts, p.columns(), y)
+	if note := strings.TrimSpace(strings.Join(append(common, p.Note), " ")); note != "" {
+		y = d.paragraph(noteFace, note, left, right, y+textGap, alignLeft)
+	}
+	d.height = y + pageMargin
 	return d, nil
 }
 
-func (d *drawing) panels(charts []*chart, columns int, y float64) float64 {
-	pitch := (d.width - 2*pageMargin + panelGap) / float64(columns)
+// charts gives each panel the sides and the height of its frame. The frames of a column line up.
+func (p page) charts() ([]*chart, error) {
+	columns := p.columns()
+	pitch := (p.width() - 2*pageMargin + panelGap) / float64(columns)
 	width := pitch - panelGap
-	height := 70 + 0.34*width
+	// Frames go from about square in a narrow panel to about 3:2 in a wide one.
+	height := 21*Millimetre + 0.42*width
+	var charts []*chart
 	var leftMargin, rightMargin float64
-	for _, c := range charts {
-		l, r := c.margins(height)
-		leftMargin, rightMargin = max(leftMargin, l), max(rightMargin, r)
+	for _, panel := range p.Panels {
+		c := newChart(panel, width)
+		c.frame.bottom = cmp.Or(p.frameHeight, panel.Height, height)
+		left, right := c.margins()
+		leftMargin = max(leftMargin, left)
+		rightMargin = max(rightMargin, right)
+		charts = append(charts, c)
+	}
+	if width-leftMargin-rightMargin < smallestFrame {
+		return nil, fmt.Errorf("a width of %.4g mm leaves no room for the data beside the text", p.width()/Millimetre)
 	}
 	for i, c := range charts {
-		left := pageMargin + float64(i%columns)*pitch
-		c.frame.left = left + min(leftMargin, width/2)
-		c.frame.right = left + width - min(rightMargin, width/3)
+		c.left = pageMargin + float64(i%columns)*pitch
+		c.frame.left = c.left + leftMargin
+		c.frame.right = c.left + width - rightMargin
+		if c.Scene != nil && c.Scene.Dim > 1 { // distances must look alike along both axes
+			side := min(c.frame.width(), cmp.Or(p.frameHeight, c.frame.width()))
+			c.frame.right = c.frame.left + side
+			c.frame.bottom = side
+		}
 	}
-	var w wardrobe
-	shared := sharesLegend(charts)
+	return charts, nil
+}
+
+// placeRemarks returns the remarks that all panels share, for the footnote. The others go under their panels.
+func (p page) placeRemarks(d *drawing, charts []*chart) (common []string) {
+	own := make([][]string, len(charts))
+	for i, c := range charts {
+		own[i] = c.remarks()
+		for _, remark := range own[i] {
+			position(&d.remarks, remark)
+		}
+	}
+	if p.OmitRemarks {
+		return nil
+	}
+	for _, remark := range d.remarks {
+		if !slices.ContainsFunc(own, func(remarks []string) bool { return !slices.Contains(remarks, remark) }) {
+			common = append(common, remark)
+		}
+	}
+	for i, c := range charts {
+		rest := slices.DeleteFunc(own[i], func(remark string) bool { return slices.Contains(common, remark) })
+		c.footnote = strings.Join(rest, " ")
+	}
+	return common
+}
+
+// panels draws the charts row by row with their legends, and returns where they end.
+func (d *drawing) panels(charts []*chart, columns int, y float64) float64 {
+	var chosen styles
 	var entries []entry
+	shared := sharesLegend(charts)
+	top := y
 	for row := range slices.Chunk(charts, columns) {
-		top, headroom := y+panelGap, 0.0
+		headroom := 0.0
 		for _, c := range row {
 			headroom = max(headroom, c.headroom())
 		}
 		for _, c := range row {
-			c.frame.top, c.frame.bottom = top+headroom, top+headroom+height
-			if c.Scene != nil && c.Scene.Cloud.Window.D > 1 {
-				c.frame.bottom = c.frame.top + c.frame.width()
+			c.frame.top += top + headroom
+			c.frame.bottom += top + headroom
+			if !shared && !slices.ContainsFunc(c.Series, chosen.knows) {
+				chosen = styles{} // a panel about other things starts again from the first colour
 			}
-			if !shared && !slices.ContainsFunc(c.Series, w.knows) {
-				w = wardrobe{} // a panel about other things starts again from the first colour
+			bottom := c.draw(d, &chosen, top)
+			if !shared && !c.legendInside(d) {
+				bottom = d.legendBelow(c.entries, c.left, c.frame.right, bottom)
 			}
-			bottom := c.draw(d, &w, top)
-			if !shared {
-				bottom = d.legend(c.entries, c.frame.left-min(leftMargin, width/2)/2, c.frame.right, bottom)
-			}
-			y, entries = max(y, bottom), append(entries, c.entries...)
+			y = max(y, bottom)
+			entries = append(entries, c.entries...)
 		}
+		top = y + panelGap
 	}
 	if shared {
-		// Curves come before patches, whichever panel brought them.
-		slices.SortStableFunc(entries, func(a, b entry) int { return int(min(a.patch.A, 1)) - int(min(b.patch.A, 1)) })
-		y = d.legend(distinct(entries), pageMargin, d.width-pageMargin, y)
+		return d.legendBelow(distinct(entries), pageMargin, d.width-pageMargin, y)
 	}
 	return y
 }
 
-// sharesLegend reports whether one panel has the series of all the others.
+// sharesLegend reports whether there are several charts, and one has the series of all the others.
 func sharesLegend(charts []*chart) bool {
 	var all []string
 	most := 0
 	for _, c := range charts {
 		if c.Scene != nil {
-			return len(charts) == 1
+			return false
 		}
 		var own []string
 		for _, s := range c.Series {
@@ -106,5 +230,5 @@ func sharesLegend(charts []*chart) bool {
 		}
 		most = max(most, len(own))
 	}
-	return most == len(all)
+	return len(charts) > 1 && most == len(all)
 }

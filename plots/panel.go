@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -9,20 +8,16 @@ import (
 
 func (p Panel) validate() error {
 	for _, s := range p.Series {
-		if n := len(s.X); len(s.Y) != n || len(s.Low) != len(s.High) || s.Low != nil && len(s.Low) != n {
+		n := len(s.X)
+		if len(s.Y) != n || len(s.Low) != len(s.High) || (s.Low != nil && len(s.Low) != n) {
 			return fmt.Errorf("series %q: X, Y, Low and High differ in length", s.Label)
 		}
 	}
-	if h := p.Heat; h != nil {
-		ragged := slices.ContainsFunc(h.Values, func(row []float64) bool { return len(row) != len(h.X) })
-		if len(h.X) == 0 || len(h.Y) == 0 || len(h.Values) != len(h.Y) || ragged {
-			return errors.New("a heat map needs a row of values for each Y, with a value for each X")
-		}
-		for _, centres := range [][]float64{h.X, h.Y} {
-			if !slices.IsSorted(centres) || !finite(centres[0]) || !finite(centres[len(centres)-1]) {
-				return errors.New("a heat map needs finite X and Y in ascending order")
-			}
-		}
+	if p.Scene != nil {
+		return p.Scene.validate()
+	}
+	if p.Heat != nil {
+		return p.Heat.validate()
 	}
 	return nil
 }
@@ -31,23 +26,36 @@ func (p Panel) validate() error {
 type chart struct {
 	Panel
 	axes
-	view    view // of the scene, if there is one
-	entries []entry
+	left     float64 // of the panel, with its margin
+	view     view    // of the scene, if there is one
+	footnote string
+	entries  []entry
 }
 
-func newChart(p Panel) *chart {
-	const padding = 0.025
+// newChart fits the scales of a panel of the given width.
+func newChart(p Panel, width float64) *chart {
+	const (
+		padding   = 0.03 // of the range, so that markers are clear of the frame
+		nameShare = 0.45 // of the width, at most, for the names along the y axis
+	)
 	c := &chart{Panel: p}
+	c.Y.Ticks = slices.Clone(p.Y.Ticks)
+	for i, t := range c.Y.Ticks {
+		c.Y.Ticks[i].Label = smallFace.shorten(t.Label, nameShare*width)
+	}
 	switch {
 	case p.Scene != nil:
 		c.view = p.Scene.view()
-		c.X, c.Y = c.view.axes(p.Scene.Cloud.Window.D)
-		c.x, c.y = newScale(c.X, nil, 0), newScale(c.Y, nil, 0)
+		c.X, c.Y = c.view.axes(p.Scene.Dim)
+		c.x = newScale(c.X, nil, 0)
+		c.y = newScale(c.Y, nil, 0)
 	case p.Heat != nil:
-		c.x, c.y = newScale(p.X, heatEdges(p.Heat.X, p.X.Log), 0), newScale(p.Y, heatEdges(p.Heat.Y, p.Y.Log), 0)
+		c.x = newScale(c.X, heatEdges(p.Heat.X, p.X.Log), 0)
+		c.y = newScale(c.Y, heatEdges(p.Heat.Y, p.Y.Log), 0)
 	default:
 		xs, ys := p.extent()
-		c.x, c.y = newScale(p.X, xs, padding), newScale(p.Y, ys, padding)
+		c.x = newScale(c.X, xs, padding)
+		c.y = newScale(c.Y, ys, padding)
 	}
 	return c
 }
@@ -55,96 +63,104 @@ func newChart(p Panel) *chart {
 // extent lists the values that the axes should reach.
 func (p Panel) extent() (xs, ys []float64) {
 	for _, s := range p.Series {
-		xs, ys = append(xs, s.X...), append(ys, s.Y...)
-		for i := range s.Low {
-			switch {
-			case !p.Y.Log:
-				ys = append(ys, s.Low[i], s.High[i])
-			case s.Y[i] > 0: // a limit near zero would take up most of a log axis
-				ys = append(ys, max(s.Low[i], s.Y[i]/10), s.High[i])
-			}
+		xs = append(xs, s.X...)
+		ys = append(ys, s.Y...)
+		if s.Horizontal {
+			xs = append(xs, s.limits(p.X.Log)...)
+		} else {
+			ys = append(ys, s.limits(p.Y.Log)...)
 		}
 		if s.Kind == Steps && len(s.X) > 0 {
-			xs, ys = append(xs, cellEdges(s.X, 0.5)...), append(ys, 0)
+			xs = append(xs, cellEdges(s.X, 0.5)...)
+			ys = append(ys, 0)
 		}
 	}
 	for _, l := range p.Levels {
 		ys = append(ys, l.Y)
 	}
+	if p.Y.Log {
+		ys = withoutNegligible(ys)
+	}
 	return xs, ys
 }
 
-// margins is the room that the chart needs on each side of a frame of the given height.
-func (c *chart) margins(height float64) (left, right float64) {
-	left, right = sideWidth(c.y, c.Y.Label, height), 6
-	if c.Heat != nil {
-		right = colourBarGap + colourBarWidth + sideWidth(c.Heat.scale(), c.Heat.Label, height)
+// margins is the room that the chart needs on each side of its frame, whose height must be set.
+func (c *chart) margins() (left, right float64) {
+	const overhang = 5 // of the last label on the x axis
+	left = sideWidth(c.y, c.Y.Label, c.frame.height())
+	if c.Heat == nil {
+		return left, overhang
 	}
-	return left, right
+	return left, colourBarGap + colourBarWidth + sideWidth(c.Heat.scale(), c.Heat.Label, c.frame.height())
 }
 
 // headroom is the room for the title and the captions of marks. The frame's sides must be set.
 func (c *chart) headroom() float64 {
-	room := float64(len(labelFace.wrap(c.Title, c.frame.width())))*labelFace.lineHeight() + 3
-	if rows := len(c.banners(c.Marks)); rows > 0 {
-		room += leaderHeight + float64(rows)*smallFace.lineHeight()
-	}
-	return room
+	const overhang = 3 // of the top label on the y axis
+	title := float64(len(labelFace.wrap(c.Title, c.frame.width()))) * labelFace.lineHeight()
+	return title + max(c.arrangeMarks(c.Marks).height(), overhang)
 }
 
 // draw draws all but the legend, and returns where it ends.
-func (c *chart) draw(d *drawing, w *wardrobe, top float64) float64 {
+func (c *chart) draw(d *drawing, chosen *styles, top float64) float64 {
 	d.paragraph(labelFace, c.Title, c.frame.left, c.frame.right, top, alignLeft)
 	if c.Scene != nil {
 		c.entries = d.scene(c.axes, c.Scene, c.view)
 	} else {
-		c.drawData(d, w)
+		c.drawData(d, chosen)
 	}
 	c.entries = distinct(c.entries)
 	bottom := d.frame(c.axes, c.X.Label, c.Y.Label)
-	return d.paragraph(noteFace, c.remarks(), c.frame.left, c.frame.right, bottom+1, alignCentre)
+	return d.paragraph(noteFace, c.footnote, c.frame.left, c.frame.right, bottom, alignCentre)
 }
 
-func (c *chart) drawData(d *drawing, w *wardrobe) {
+func (c *chart) drawData(d *drawing, chosen *styles) {
+	curves := make([]curve, len(c.Series))
+	for i, s := range c.Series {
+		curves[i] = curve{Series: s, axes: c.axes, style: chosen.of(s), halo: c.Heat != nil}
+		c.entries = append(c.entries, curves[i].entry())
+	}
 	if c.Heat != nil {
 		d.heat(c.axes, c.Heat)
-	} else {
+	}
+	c.entries = append(c.entries, d.regions(c.axes, c.Regions)...)
+	if c.Heat == nil {
 		d.grid(c.axes)
 	}
-	regions := d.regions(c.axes, c.Regions)
-	d.marks(c.axes, c.Marks)
-	for _, s := range c.Series {
-		d.intervals(c.axes, s, w.look(s))
-	}
-	for _, s := range c.Series {
-		d.curve(c.axes, s, w.look(s), c.Heat != nil)
-		c.entries = append(c.entries, seriesEntry(s, w.look(s)))
-	}
 	for _, level := range c.Levels {
-		if y := c.pageY(level.Y); c.y.covers(level.Y) {
-			l := w.look(Series{Label: level.Label, Kind: Reference})
-			d.segment(l.pen, point{c.frame.left, y}, point{c.frame.right, y})
-			c.entries = append(c.entries, entry{label: level.Label, look: l})
+		if c.y.covers(level.Y) {
+			y := c.pageY(level.Y)
+			s := chosen.of(Series{Label: level.Label, Kind: Reference})
+			d.segment(s.pen, point{c.frame.left, y}, point{c.frame.right, y})
+			c.entries = append(c.entries, entry{label: level.Label, style: s})
 		}
 	}
-	c.entries = append(c.entries, regions...)
+	c.entries = append(c.entries, d.marks(c.axes, c.Marks, chosen)...)
+	d.curves(curves)
 }
 
-// remarks says what the panel could not show.
-func (c *chart) remarks() string {
-	infinite, dropped := false, false
+// remarks says what the panel cannot show. The frame's sides must be set.
+func (c *chart) remarks() []string {
+	var infinite, beyond, dropped bool
 	for _, s := range c.Series {
-		for i, y := range s.Y {
-			infinite = infinite || math.IsInf(y, 0)
-			dropped = dropped || finite(y) && finite(s.X[i]) && !c.places(s, i)
+		for i := range s.X {
+			line := curve{Series: s, axes: c.axes}
+			if line.leavesFrame(i) {
+				infinite = infinite || math.IsInf(s.measured(i), 0)
+				beyond = beyond || finite(s.measured(i))
+			}
+			dropped = dropped || (finite(s.X[i]) && finite(s.Y[i]) && !line.places(i))
 		}
 	}
-	text := c.view.remark + c.offAxis(c.Marks)
-	if infinite {
-		text += "Arrows mark infinite values. "
+	remarks := slices.Concat(c.view.remarks, c.arrangeMarks(c.Marks).remarks())
+	switch {
+	case beyond:
+		remarks = append(remarks, "Arrows mark values beyond the axis.")
+	case infinite:
+		remarks = append(remarks, "Arrows mark infinite values.")
 	}
 	if dropped {
-		text += "Values of 0 or less do not show on a log axis."
+		remarks = append(remarks, "Values of 0 or less do not show on a log axis.")
 	}
-	return text
+	return remarks
 }

@@ -1,84 +1,105 @@
 package plots
 
 import (
-	"bytes"
 	"fmt"
-	"io"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/geosweep/geosweep/harness/replace"
 )
 
-var encoders = map[string]func(*drawing, io.Writer) error{
-	"png": (*drawing).writePNG,
-	"svg": (*drawing).writeSVG,
-	"pdf": (*drawing).writePDF,
+// format is a kind of file.
+type format struct {
+	encode func(*drawing) ([]byte, error)
+	// A comment may stand before the last occurrence of ending.
+	comment func(text string) []byte
+	ending  []byte
+}
+
+var formats = map[string]format{
+	"png": {
+		encode:  (*drawing).png,
+		comment: func(text string) []byte { return pngChunk("tEXt", []byte("Comment\x00"+text)) },
+		ending:  pngChunk("IEND", nil),
+	},
+	"svg": {
+		encode:  (*drawing).svg,
+		comment: func(text string) []byte { return []byte("<!-- " + text + " -->\n") },
+		ending:  []byte("</svg>"),
+	},
+	"pdf": {
+		encode:  (*drawing).pdf,
+		comment: func(text string) []byte { return []byte("% " + text + "\n") },
+		ending:  []byte("startxref"),
+	},
 }
 
 // CheckFormats refuses a format that [Figure.Save] does not write.
-func CheckFormats(formats []string) error {
-	for _, format := range formats {
-		if encoders[format] == nil {
-			return fmt.Errorf("unknown figure format %q: use png, svg or pdf", format)
+func CheckFormats(names []string) error {
+	for _, name := range names {
+		if _, known := formats[name]; !known {
+			return fmt.Errorf("unknown figure format %q: use png, svg or pdf", name)
 		}
 	}
 	return nil
 }
 
 // Encode returns the figure's file in each of the formats.
-func (f Figure) Encode(formats ...string) ([][]byte, error) {
-	if err := CheckFormats(formats); err != nil {
+func (f Figure) Encode(names ...string) ([][]byte, error) {
+	if err := CheckFormats(names); err != nil {
 		return nil, err
 	}
 	d, err := f.layOut()
 	if err != nil {
 		return nil, err
 	}
-	files := make([][]byte, len(formats))
-	for i, format := range formats {
-		var encoded bytes.Buffer
-		if err := encoders[format](d, &encoded); err != nil {
-			return nil, fmt.Errorf("%s: %w", format, err)
+	files := make([][]byte, len(names))
+	for i, name := range names {
+		if files[i], err = formats[name].encode(d); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		files[i] = encoded.Bytes()
 	}
 	return files, nil
 }
 
-// Save writes stem.png, or stem.<format> for each given format. It makes the
-// folder if needed, and replaces each file atomically.
-func (f Figure) Save(stem string, formats ...string) error {
-	if len(formats) == 0 {
-		formats = []string{"png"}
+// Save writes stem.png, or stem.<format> for each given format. It makes the folder if needed, and replaces each
+// file atomically.
+func (f Figure) Save(stem string, names ...string) error {
+	if len(names) == 0 {
+		names = []string{"png"}
 	}
-	files, err := f.Encode(formats...)
+	files, err := f.Encode(names...)
 	if err != nil {
 		return fmt.Errorf("figure %s: %w", stem, err)
 	}
 	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
 		return err
 	}
-	for i, format := range formats {
-		if err := maybe.WriteFile(stem+"."+format, files[i], 0o666); err != nil {
+	for i, name := range names {
+		if err := replace.File(stem+"."+name, files[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// FileName joins texts into a name of bounded length that is safe in a path,
-// in a shell and in LaTeX. Different texts may give the same name.
+// FileName joins texts into a name of bounded length that is safe in a path, in a shell and in LaTeX. Texts that
+// differ only in case or punctuation give the same name. A name that is cut ends in a checksum of the whole.
 func FileName(parts ...string) string {
-	const maxRunes = 60
+	const mostBytes = 120 // leaves room for the folder within the 260 characters of a path on Windows
 	words := strings.FieldsFunc(strings.ToLower(strings.Join(parts, " ")), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
-	name := []rune(strings.Join(words, "-"))
-	if len(name) == 0 {
+	name := strings.Join(words, "-")
+	if name == "" {
 		return "figure"
 	}
-	return string(name[:min(len(name), maxRunes)])
+	if len(name) <= mostBytes {
+		return name
+	}
+	checksum := fmt.Sprintf("-%08x", crc32.ChecksumIEEE([]byte(name)))
+	return strings.ToValidUTF8(name[:mostBytes-len(checksum)], "") + checksum
 }

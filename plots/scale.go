@@ -3,8 +3,6 @@ package plots
 import (
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // scale maps values to shares of an axis. Its ends are logarithms on a log axis.
@@ -14,13 +12,15 @@ type scale struct {
 	given    []Tick
 }
 
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+func positive(v float64) bool { return v > 0 && finite(v) }
 
 // newScale fits the axis to the values, and adds a share of the range at each end.
 func newScale(a Axis, values []float64, padding float64) scale {
-	fixed := a.Min < a.Max && finite(a.Min) && finite(a.Max)
 	s := scale{given: a.Ticks, from: math.Inf(1), to: math.Inf(-1)}
-	s.log = a.Log && slices.ContainsFunc(values, func(v float64) bool { return v > 0 && finite(v) })
+	s.log = a.Log && slices.ContainsFunc(values, positive)
+	fixed := a.Min < a.Max && finite(a.Min) && finite(a.Max)
 	switch {
 	case fixed && (!s.log || a.Min > 0):
 		values = []float64{a.Min, a.Max}
@@ -29,22 +29,45 @@ func newScale(a Axis, values []float64, padding float64) scale {
 	}
 	for _, v := range values {
 		if t := s.transform(v); finite(t) {
-			s.from, s.to = min(s.from, t), max(s.to, t)
+			s.from = min(s.from, t)
+			s.to = max(s.to, t)
 		}
 	}
+	s.widenIfEmpty()
+	pad := padding * (s.to - s.from)
+	s.from -= pad
+	s.to += pad
+	return s
+}
+
+// widenIfEmpty gives a range to an axis with one value or none.
+func (s *scale) widenIfEmpty() {
+	const resolution = 1e-12 // relative: ticks any closer could not be told apart
+	onlyZero := !s.log && s.from == 0 && s.to == 0
 	switch {
-	case s.from > s.to, !s.log && s.from == 0 && s.to == 0:
+	case s.from > s.to || onlyZero:
 		s.from, s.to = 0, 1
-	case s.to-s.from <= 1e-12*math.Abs(s.to):
+	case s.to-s.from <= resolution*math.Abs(s.to):
 		half := 0.5
 		if !s.log {
 			half *= math.Abs(s.to)
 		}
-		s.from, s.to = s.from-half, s.to+half
+		s.from -= half
+		s.to += half
 	}
-	pad := padding * (s.to - s.from)
-	s.from, s.to = s.from-pad, s.to+pad
-	return s
+}
+
+// withoutNegligible drops the values that lie so far under the largest that they would crush the rest of a log axis.
+// Such values are mostly rounding errors of zero, or the far end of a tail.
+func withoutNegligible(values []float64) []float64 {
+	const widestRatio = 1e10
+	largest := 0.0
+	for _, v := range values {
+		if positive(v) {
+			largest = max(largest, v)
+		}
+	}
+	return slices.DeleteFunc(values, func(v float64) bool { return v < largest/widestRatio })
 }
 
 func (s scale) transform(v float64) float64 {
@@ -60,107 +83,20 @@ func (s scale) transform(v float64) float64 {
 
 // share is 0 at the start of the axis and 1 at its end. Only NaN maps to a non-finite share.
 func (s scale) share(v float64) float64 {
-	const far = 1e6
+	const far = 1e6 // lengths of the axis: a line towards anything farther looks the same
 	return min(max((s.transform(v)-s.from)/(s.to-s.from), -far), far)
 }
 
+// places reports whether the value has a position, on the axis or beyond its ends.
 func (s scale) places(v float64) bool { return finite(s.transform(v)) }
 
-func (s scale) covers(v float64) bool { return s.share(v) >= -1e-9 && s.share(v) <= 1+1e-9 }
-
-// ticks returns at most about limit labelled ticks, and unlabelled minor ones.
-func (s scale) ticks(limit int) []Tick {
-	ticks := slices.Clone(s.given)
-	switch {
-	case ticks != nil:
-	case !s.log:
-		ticks = linearTicks(s.from, s.to, limit)
-	case s.to-s.from < 0.9:
-		ticks = linearTicks(math.Pow(10, s.from), math.Pow(10, s.to), limit)
-	default:
-		ticks = logTicks(s.from, s.to, limit)
-	}
-	return slices.DeleteFunc(ticks, func(t Tick) bool { return !s.covers(t.At) })
+// covers reports whether the value lies on the axis.
+func (s scale) covers(v float64) bool {
+	const rounding = 1e-9
+	return s.share(v) >= -rounding && s.share(v) <= 1+rounding
 }
 
-// linearTicks steps by 1, 2 or 5 times a power of ten.
-func linearTicks(from, to float64, limit int) []Tick {
-	least := (to - from) / float64(limit)
-	step := math.Pow(10, math.Floor(math.Log10(least)))
-	for _, factor := range []float64{1, 2, 5, 10} {
-		if factor*step >= least {
-			step *= factor
-			break
-		}
-	}
-	largest := max(math.Abs(from), math.Abs(to))
-	decimals := max(0, int(-math.Floor(math.Log10(step)+1e-9)))
-	var ticks []Tick
-	for i := range limit + 2 {
-		at := (math.Floor(from/step) + float64(i)) * step
-		label := minus(strconv.FormatFloat(at, 'f', decimals, 64))
-		if largest >= 1e6 || largest < 1e-3 {
-			label = scientific(at, 13)
-		}
-		ticks = append(ticks, Tick{at, label})
-	}
-	return ticks
+// exceeds reports whether the value lies beyond an end of the axis. Zero on a log axis lies nowhere.
+func (s scale) exceeds(v float64) bool {
+	return (s.places(v) || math.IsInf(v, 0)) && !s.covers(v)
 }
-
-func logTicks(from, to float64, limit int) []Tick {
-	decades := to - from
-	stride := int(math.Ceil(decades / float64(limit)))
-	labelled := []int{1}
-	if 3*decades <= float64(limit)+1 || decades < 2 {
-		labelled = []int{1, 2, 5}
-	}
-	var ticks []Tick
-	for power := int(math.Floor(from)); float64(power) <= to; power++ {
-		for digit := 1; digit <= 9 && (digit == 1 || decades <= 8); digit++ {
-			t := Tick{At: float64(digit) * math.Pow10(power)}
-			switch {
-			case power%stride != 0 || !slices.Contains(labelled, digit):
-			case from > -4 && to < 5:
-				t.Label = Number(t.At)
-			default:
-				t.Label = scientific(t.At, 1)
-			}
-			if t.Label != "" || decades <= 40 {
-				ticks = append(ticks, t)
-			}
-		}
-	}
-	return ticks
-}
-
-// Number writes a value for a label, with up to six significant digits: 0.25, 4000, 2×10⁶, ∞.
-func Number(v float64) string { return rounded(v, 6) }
-
-func rounded(v float64, digits int) string {
-	switch size := math.Abs(v); {
-	case !finite(v):
-		return strings.NewReplacer("+Inf", "∞", "-Inf", "−∞").Replace(strconv.FormatFloat(v, 'g', -1, 64))
-	case size >= 1e6 || size < 1e-4:
-		return scientific(v, digits)
-	}
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
-	return minus(strconv.FormatFloat(v, 'f', -1, 64))
-}
-
-var raised = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
-
-func scientific(v float64, digits int) string {
-	if v == 0 {
-		return "0"
-	}
-	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', digits-1, 64), "e")
-	mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
-	power, _ := strconv.Atoi(exponent)
-	text := "10" + raised.Replace(strconv.Itoa(power))
-	if mantissa == "1" {
-		return text
-	}
-	return minus(mantissa) + "×" + text
-}
-
-func minus(s string) string { return strings.Replace(s, "-", "−", 1) }

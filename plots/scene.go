@@ -1,24 +1,24 @@
 package plots
 
 import (
-	"cmp"
-	"fmt"
+	"errors"
 	"math"
 	"slices"
-
-	"github.com/geosweep/geosweep/experiments/space"
 )
 
 // Scene is the picture of a graph with locations: cells, then links, then nodes.
-// A line (d = 1) is spread out vertically. From d = 3 on, a central slab is
-// projected on the first two axes. Scenes with the same Cloud, MaxNodes and
-// Depth show the same part of the window.
+// A line (d = 1) is spread out vertically. From d = 3 on, a central slab is projected on the first two axes.
+// Scenes with the same locations, MaxNodes and Depth show the same part of the window.
 type Scene struct {
-	Cloud    space.Cloud
+	Dim   int
+	Side  float64 // of the window, a cube
+	Torus bool
+	X     []float64 // node i stands at X[i·Dim : (i+1)·Dim], each coordinate from 0 to Side
+
 	Cells    []Cells
 	Links    []Links
 	Nodes    []Nodes
-	MaxNodes int     // a larger cloud is cropped around its centre; 0 means 2000
+	MaxNodes int     // more are cropped around the centre; 0 means 2000
 	Depth    float64 // the slab's thickness; it grows until it holds enough nodes to see
 }
 
@@ -29,11 +29,14 @@ type Nodes struct {
 	Members []int32
 }
 
+// Pair is two nodes.
+type Pair struct{ I, J int32 }
+
 // Links is a set of pairs in one ink. On a torus each takes the short way.
 type Links struct {
 	Label string
 	Ink   Ink
-	Pairs []space.Pair
+	Pairs []Pair
 }
 
 // Cells is a set of cubes in one ink. From d = 3 on, those that the slab's middle cuts are drawn.
@@ -44,104 +47,37 @@ type Cells struct {
 	Corners []float64 // the lowest corner of each cube, d numbers each
 }
 
-// view is the part of a window that a scene shows.
-type view struct {
-	from, to float64 // along the axes on the page
-	inSight  []bool  // for each node: in the slab, and not cropped
-	nodes    int     // how many are in sight
-	remark   string
+func (s *Scene) validate() error {
+	if s.Dim < 1 || len(s.X)%s.Dim != 0 {
+		return errors.New("a scene needs a Dim of 1 or more, and that many coordinates for each node")
+	}
+	return nil
 }
 
-func (s *Scene) view() view {
-	const fewestInSlab = 300
-	window, n := s.Cloud.Window, s.Cloud.Len()
-	centre, shown := window.Side/2, min(window.D, 2)
-	offCentre := func(x []float64) float64 {
-		farthest := 0.0
-		for _, v := range x {
-			farthest = max(farthest, math.Abs(v-centre))
-		}
-		return farthest
-	}
-	v := view{to: window.Side, inSight: make([]bool, n)}
-	halfDepth := centre
-	if window.D > 2 && n > fewestInSlab {
-		depths := make([]float64, n)
-		for i := range depths {
-			depths[i] = offCentre(s.Cloud.At(i)[shown:])
-		}
-		halfDepth = min(centre, max(s.Depth/2, smallest(depths, fewestInSlab)))
-	}
-	var offsets []float64
-	for i := range n {
-		if x := s.Cloud.At(i); offCentre(x[shown:]) <= halfDepth {
-			v.inSight[i], offsets = true, append(offsets, offCentre(x[:shown]))
-		}
-	}
-	v.nodes = len(offsets)
-	if limit := cmp.Or(s.MaxNodes, 2000); v.nodes > limit {
-		if half := smallest(offsets, limit); half > 0 {
-			v.from, v.to, v.nodes = centre-half, centre+half, limit
-		}
-	}
-	for i, in := range v.inSight {
-		v.inSight[i] = in && offCentre(s.Cloud.At(i)[:shown]) <= (v.to-centre)*(1+1e-12)
-	}
-	if v.nodes < n {
-		v.remark = fmt.Sprintf("The central %d of %d nodes. ", v.nodes, n)
-	}
-	if halfDepth < centre {
-		v.remark += fmt.Sprintf("Slab of thickness %s, projected.", rounded(2*halfDepth, 2))
-	} else if window.D > 2 {
-		v.remark += fmt.Sprintf("Projected from d = %d.", window.D)
-	}
-	return v
-}
+func (s *Scene) count() int { return len(s.X) / s.Dim }
 
-// smallest returns the k-th smallest value, sorting only 2k values at a time.
-func smallest(values []float64, k int) float64 {
-	var kept []float64
-	limit := math.Inf(1)
-	for _, v := range values {
-		if v >= limit {
-			continue
-		}
-		if kept = append(kept, v); len(kept) == 2*k {
-			slices.Sort(kept)
-			kept, limit = kept[:k], kept[k-1]
-		}
-	}
-	slices.Sort(kept)
-	return kept[k-1]
-}
+func (s *Scene) coordinates(node int) []float64 { return s.X[node*s.Dim:][:s.Dim] }
 
-func (v view) axes(d int) (x, y Axis) {
-	x = Axis{Label: "x₁", Min: v.from, Max: v.to}
-	if d == 1 {
-		return x, Axis{Label: "spread out to be seen", Max: 1, Ticks: []Tick{}}
-	}
-	return x, Axis{Label: "x₂", Min: v.from, Max: v.to}
-}
-
-// location is where node i stands, in the axes' units.
-func (s *Scene) location(i int32) point {
-	x := s.Cloud.At(int(i))
-	if len(x) == 1 {
-		_, spread := math.Modf(float64(i) * math.Phi)
-		return point{x[0], 0.05 + 0.9*spread}
+// location is where a node stands, in the axes' units.
+func (s *Scene) location(node int32) point {
+	const margin = 0.05
+	x := s.coordinates(int(node))
+	if s.Dim == 1 { // multiples of the golden ratio fill the height evenly
+		_, spread := math.Modf(float64(node) * math.Phi)
+		return point{x[0], margin + (1-2*margin)*spread}
 	}
 	return point{x[0], x[1]}
 }
 
 // segments returns the line of a pair, or its two halves if it wraps around the torus.
-func (s *Scene) segments(pair space.Pair) [][2]point {
+func (s *Scene) segments(pair Pair) [][2]point {
 	p, q := s.location(pair.I), s.location(pair.J)
 	var shift point
-	if w := s.Cloud.Window; w.Torus {
-		shift.x = w.Side * math.Round((q.x-p.x)/w.Side)
-		if w.D > 1 {
-			shift.y = w.Side * math.Round((q.y-p.y)/w.Side)
-		}
+	if s.Torus {
+		shift.x = s.Side * math.Round((q.x-p.x)/s.Side)
+	}
+	if s.Torus && s.Dim > 1 {
+		shift.y = s.Side * math.Round((q.y-p.y)/s.Side)
 	}
 	if shift == (point{}) {
 		return [][2]point{{p, q}}
@@ -149,68 +85,82 @@ func (s *Scene) segments(pair space.Pair) [][2]point {
 	return [][2]point{{p, {q.x - shift.x, q.y - shift.y}}, {q, {p.x + shift.x, p.y + shift.y}}}
 }
 
+// scene draws a scene, and returns its legend entries.
 func (d *drawing) scene(a axes, s *Scene, v view) []entry {
-	var nodeEntries, entries []entry
+	const (
+		cellOpacity             = 0.4
+		radiusShare             = 0.2 // of the mean spacing of the nodes
+		leastRadius, mostRadius = 0.45, 2.2
+		linkShare               = 0.3 // of the nodes' radius
+	)
+	var cellEntries, nodeEntries []entry
 	for _, cells := range s.Cells {
-		shade := faded(cells.Ink.colour(), 0.45)
+		shade := faded(cells.Ink.colour(), cellOpacity)
 		d.fill(shade, s.cellOutlines(a, cells)...)
-		entries = append(entries, entry{label: cells.Label, patch: shade})
+		cellEntries = append(cellEntries, entry{label: cells.Label, patch: shade})
 	}
 	spacing := math.Sqrt(a.frame.width() * a.frame.height() / float64(v.nodes+1))
-	radius := min(max(0.2*spacing, 0.45), 2.2)
-	entries = append(entries, d.links(a, s, v, 0.3*radius)...)
+	radius := min(max(radiusShare*spacing, leastRadius), mostRadius)
+	linkEntries := d.links(a, s, v, linkShare*radius)
 	for _, nodes := range s.Nodes {
-		l := look{pen{colour: nodes.Ink.colour()}, circle}
+		look := style{pen: pen{colour: nodes.Ink.colour()}, marker: circle}
 		if nodes.Ink == Vermilion { // the usual partner of Blue also differs in shape, for print in grey
-			l.marker = square
+			look.marker = square
 		}
-		for _, i := range nodes.Members {
-			if v.inSight[i] {
-				p := s.location(i)
-				d.mark(l.marker, l.pen.colour, a.at(p.x, p.y), radius)
+		for _, node := range nodes.Members {
+			if v.inSight[node] {
+				p := s.location(node)
+				d.marker(look, a.at(p.x, p.y), radius)
 			}
 		}
-		nodeEntries = append(nodeEntries, entry{label: nodes.Label, look: l})
+		nodeEntries = append(nodeEntries, entry{label: nodes.Label, style: look})
 	}
-	return append(nodeEntries, entries...)
+	return slices.Concat(nodeEntries, linkEntries, cellEntries)
 }
 
 // links draws the pairs whose nodes are both in sight, more thinly if they would otherwise black out the frame.
 func (d *drawing) links(a axes, s *Scene, v view, width float64) []entry {
-	const mostInk = 0.5 // over the frame's area
-	lines, length := make([][][]point, len(s.Links)), 0.0
+	const (
+		mostInk  = 0.5 // over the frame's area
+		thinnest = 0.05
+		opacity  = 0.85
+	)
+	lines := make([][][]point, len(s.Links))
+	length := 0.0
 	for k, links := range s.Links {
 		for _, pair := range links.Pairs {
 			if !v.inSight[pair.I] || !v.inSight[pair.J] {
 				continue
 			}
 			for _, ends := range s.segments(pair) {
-				if from, to, visible := a.frame.clip(a.at(ends[0].x, ends[0].y), a.at(ends[1].x, ends[1].y)); visible {
-					lines[k], length = append(lines[k], []point{from, to}), length+math.Hypot(to.x-from.x, to.y-from.y)
+				from, to, visible := a.frame.clip(a.at(ends[0].x, ends[0].y), a.at(ends[1].x, ends[1].y))
+				if visible {
+					lines[k] = append(lines[k], []point{from, to})
+					length += from.distance(to)
 				}
 			}
 		}
 	}
-	width = min(width, max(0.05, mostInk*a.frame.width()*a.frame.height()/length))
+	width = min(width, max(thinnest, mostInk*a.frame.width()*a.frame.height()/length))
 	var entries []entry
 	for k, links := range s.Links {
-		colour := faded(links.Ink.colour(), 0.8)
+		colour := faded(links.Ink.colour(), opacity)
 		d.stroke(pen{colour: colour, width: width}, lines[k]...)
-		entries = append(entries, entry{label: links.Label, look: look{pen: pen{colour: colour, width: 0.9}}})
+		entries = append(entries, entry{label: links.Label, style: style{pen: pen{colour: colour, width: curveWidth}}})
 	}
 	return entries
 }
 
 func (s *Scene) cellOutlines(a axes, cells Cells) [][]point {
-	window := s.Cloud.Window
-	missesMiddle := func(low float64) bool { return low > window.Side/2 || low+cells.Side <= window.Side/2 }
+	missesMiddle := func(low float64) bool { return low > s.Side/2 || low+cells.Side <= s.Side/2 }
 	var outlines [][]point
-	for corner := range slices.Chunk(cells.Corners, window.D) {
+	for corner := range slices.Chunk(cells.Corners, s.Dim) {
 		b := a.strip(corner[0], corner[0]+cells.Side)
-		if window.D > 1 {
-			b.top, b.bottom = max(b.top, a.pageY(corner[1]+cells.Side)), min(b.bottom, a.pageY(corner[1]))
+		if s.Dim > 1 {
+			b.top = max(b.top, a.pageY(corner[1]+cells.Side))
+			b.bottom = min(b.bottom, a.pageY(corner[1]))
 		}
-		if b.width() > 0 && b.height() > 0 && !slices.ContainsFunc(corner[min(window.D, 2):], missesMiddle) {
+		if b.width() > 0 && b.height() > 0 && !slices.ContainsFunc(corner[s.shownAxes():], missesMiddle) {
 			outlines = append(outlines, b.outline())
 		}
 	}

@@ -6,124 +6,235 @@ import (
 )
 
 const (
-	markerRadius = 2.0
+	markerRadius = 1.9 // in points
+	capLength    = 1.5 // to each side of a bar
 	bandOpacity  = 0.2
+	haloWidth    = 1.2 // added to that of a line
 )
 
-func (s Series) hasInterval(i int) bool {
-	return s.Low != nil && s.Low[i] <= s.High[i]
+func (s Series) hasInterval(i int) bool { return s.Low != nil && s.Low[i] <= s.High[i] }
+
+// measured returns the coordinate of a point that has the interval.
+func (s Series) measured(i int) float64 {
+	if s.Horizontal {
+		return s.X[i]
+	}
+	return s.Y[i]
 }
 
-// runs returns the stretches of consecutive indices that keep accepts.
-func runs(n int, keep func(i int) bool) [][]int {
-	var all [][]int
-	var run []int
-	for i := range n + 1 {
-		if i < n && keep(i) {
-			run = append(run, i)
-		} else if run != nil {
-			all, run = append(all, run), nil
+// limits returns the ends of the intervals that an axis should reach.
+func (s Series) limits(log bool) []float64 {
+	const mostRatio = 10 // a limit near zero would take up most of a log axis
+	var limits []float64
+	for i := range s.Low {
+		switch value := s.measured(i); {
+		case !log:
+			limits = append(limits, s.Low[i], s.High[i])
+		case value > 0:
+			limits = append(limits, max(s.Low[i], value/mostRatio), s.High[i])
 		}
+	}
+	return limits
+}
+
+// curve is a series on a pair of axes.
+type curve struct {
+	Series
+	axes
+	style style
+	halo  bool // a white rim keeps it visible on a heat map
+}
+
+func (c curve) places(i int) bool { return c.x.places(c.X[i]) && c.y.places(c.Y[i]) }
+
+// leavesFrame reports whether a point gets an arrow. A reference line simply runs out of the frame.
+func (c curve) leavesFrame(i int) bool {
+	if c.Horizontal {
+		return c.x.exceeds(c.X[i]) && c.y.covers(c.Y[i]) && c.Kind == Points
+	}
+	if c.Kind == Reference && finite(c.Y[i]) {
+		return false
+	}
+	return c.y.exceeds(c.Y[i]) && c.x.covers(c.X[i])
+}
+
+// stretches returns the runs of consecutive points that keep accepts.
+func (c curve) stretches(keep func(i int) bool) [][]int {
+	var all [][]int
+	for i := range c.X {
+		if !keep(i) {
+			continue
+		}
+		if i == 0 || !keep(i-1) {
+			all = append(all, nil)
+		}
+		all[len(all)-1] = append(all[len(all)-1], i)
 	}
 	return all
 }
 
-func (a axes) places(s Series, i int) bool { return a.x.places(s.X[i]) && a.y.places(s.Y[i]) }
+// ends returns where a point's interval starts and ends on the page.
+func (c curve) ends(i int) (low, high point) {
+	if c.Horizontal {
+		return c.at(c.Low[i], c.Y[i]), c.at(c.High[i], c.Y[i])
+	}
+	return c.at(c.X[i], c.Low[i]), c.at(c.X[i], c.High[i])
+}
 
-// intervals draws bands or bars. They go under the lines of all series.
-func (d *drawing) intervals(a axes, s Series, l look) {
-	for _, run := range runs(len(s.X), func(i int) bool { return a.places(s, i) && s.hasInterval(i) }) {
-		if len(run) == 1 || s.Kind != Band && s.Kind != Reference {
-			for _, i := range run {
-				d.errorBar(a, s, i, pen{colour: l.pen.colour, width: 0.7})
+func (c curve) entry() entry {
+	e := entry{label: c.Label, style: c.style}
+	switch c.Kind {
+	case Points:
+		e.style.pen.width = 0
+	case Steps:
+		e.patch = faded(c.style.pen.colour, 2*bandOpacity)
+		e.style = style{pen: pen{colour: c.style.pen.colour}}
+	}
+	return e
+}
+
+// curves draws in layers, so that no interval hides a line, and no line a marker.
+func (d *drawing) curves(curves []curve) {
+	for _, c := range curves {
+		if c.halo {
+			c.style.pen = pen{colour: white, width: c.style.pen.width + haloWidth}
+			d.intervals(c, barWidth+haloWidth)
+			d.line(c)
+		}
+	}
+	for _, c := range curves {
+		d.intervals(c, barWidth)
+	}
+	for _, c := range curves {
+		d.line(c)
+	}
+	arrows := map[point]int{}
+	for _, c := range curves {
+		d.markers(c)
+		d.arrows(c, arrows)
+	}
+}
+
+// intervals draws a band, or bars of the given width.
+func (d *drawing) intervals(c curve, width float64) {
+	banded := c.Kind == Band || c.Kind == Reference
+	for _, stretch := range c.stretches(func(i int) bool { return c.places(i) && c.hasInterval(i) }) {
+		var lows, highs []point
+		for _, i := range stretch {
+			low, high := c.ends(i)
+			lows = append(lows, c.frame.clamp(low))
+			highs = append(highs, c.frame.clamp(high))
+			hidden := c.Kind != Reference && low.distance(high) < 1.5*markerRadius
+			if (!banded || len(stretch) == 1) && !hidden {
+				d.bar(c.frame, pen{colour: c.style.pen.colour, width: width}, low, high)
 			}
-			continue
 		}
-		var outline []point
-		for _, i := range run {
-			outline = append(outline, a.frame.clamp(a.at(s.X[i], s.High[i])))
+		if banded && len(stretch) > 1 {
+			slices.Reverse(lows)
+			d.fill(faded(c.style.pen.colour, bandOpacity), append(highs, lows...))
 		}
-		for _, i := range slices.Backward(run) {
-			outline = append(outline, a.frame.clamp(a.at(s.X[i], s.Low[i])))
-		}
-		d.fill(faded(l.pen.colour, bandOpacity), outline)
 	}
 }
 
-func (d *drawing) errorBar(a axes, s Series, i int, p pen) {
-	low, high := a.at(s.X[i], s.Low[i]), a.at(s.X[i], s.High[i])
-	d.strokeWithin(a.frame, p, []point{low, high})
+// bar draws an upright or level interval, with a cap at each end that lies in the frame.
+func (d *drawing) bar(frame box, p pen, low, high point) {
+	d.strokeWithin(frame, p, []point{low, high})
+	across := point{capLength, 0}
+	if low.x != high.x {
+		across = point{0, capLength}
+	}
 	for _, end := range []point{low, high} {
-		if a.frame.holds(end) {
-			d.segment(p, point{end.x - markerRadius, end.y}, point{end.x + markerRadius, end.y})
+		if frame.holds(end) {
+			d.segment(p, point{end.x - across.x, end.y - across.y}, point{end.x + across.x, end.y + across.y})
 		}
 	}
 }
 
-// curve draws a series' line and markers. A halo keeps it visible on a heat map.
-func (d *drawing) curve(a axes, s Series, l look, halo bool) {
-	for _, run := range runs(len(s.X), func(i int) bool { return a.places(s, i) }) {
-		line := make([]point, len(run))
-		for k, i := range run {
-			line[k] = a.at(s.X[i], s.Y[i])
+func (d *drawing) line(c curve) {
+	const loneReach = 12 // to each side of a reference with one point
+	for _, stretch := range c.stretches(c.places) {
+		line := make([]point, len(stretch))
+		for k, i := range stretch {
+			line[k] = c.at(c.X[i], c.Y[i])
 		}
-		outline := line
 		switch {
-		case s.Kind == Steps:
-			outline = d.histogram(a, line, l)
-		case s.Kind == Points:
-			outline = nil
-		case s.Kind == Reference && len(line) == 1:
-			outline = []point{{line[0].x - 12, line[0].y}, {line[0].x + 12, line[0].y}}
+		case c.Kind == Points:
+			continue
+		case c.Kind == Steps:
+			line = c.histogram(line)
+			d.fill(faded(c.style.pen.colour, bandOpacity), line)
+		case c.Kind == Reference && len(line) == 1:
+			line = []point{{line[0].x - loneReach, line[0].y}, {line[0].x + loneReach, line[0].y}}
 		}
-		if halo {
-			d.strokeWithin(a.frame, pen{colour: white, width: l.pen.width + 1.4}, outline)
-		}
-		d.strokeWithin(a.frame, l.pen, outline)
-		if s.Kind != Steps && s.Kind != Reference {
-			d.markers(a.frame, line, l, s.Kind == Points)
-		}
-	}
-	for i, y := range s.Y {
-		if math.IsInf(y, 0) && a.x.covers(s.X[i]) {
-			d.infinity(a, s.X[i], y, l)
-		}
+		d.strokeWithin(c.frame, c.style.pen, line)
 	}
 }
 
 // markers thins the markers of a dense line, so that they do not hide it.
-func (d *drawing) markers(frame box, line []point, l look, all bool) {
+func (d *drawing) markers(c curve) {
+	const leastSpacing = 3 * markerRadius
+	if c.Kind == Steps || c.Kind == Reference {
+		return
+	}
 	last := point{math.Inf(-1), 0}
-	for _, p := range line {
-		if frame.holds(p) && (all || math.Hypot(p.x-last.x, p.y-last.y) > 3*markerRadius) {
-			d.mark(l.marker, l.pen.colour, p, markerRadius)
-			last = p
+	for i := range c.X {
+		p := c.at(c.X[i], c.Y[i])
+		if !c.places(i) || !c.frame.holds(p) || (c.Kind != Points && p.distance(last) < leastSpacing) {
+			continue
 		}
+		if c.halo {
+			d.fill(white, c.style.marker.at(p, markerRadius+haloWidth/2))
+		}
+		d.marker(c.style, p, markerRadius)
+		last = p
 	}
 }
 
-func (d *drawing) infinity(a axes, x, y float64, l look) {
-	tip, head, inward := a.frame.clamp(a.at(x, y)), arrowUp, 1.0
-	if y < 0 {
-		head, inward = arrowDown, -1
+// arrows points to the values beyond the frame. Arrows to one place stand side by side, which taken counts.
+func (d *drawing) arrows(c curve, taken map[point]int) {
+	const length, head, halfWidth, pitch = 9.0, 3.5, 1.6, 3.4
+	for i := range c.X {
+		if !c.leavesFrame(i) {
+			continue
+		}
+		target := c.at(c.X[i], c.Y[i])
+		tip := c.frame.clamp(target)
+		inward := point{0, math.Copysign(1, tip.y-target.y)}
+		aside := point{math.Copysign(1, (c.frame.left+c.frame.right)/2-tip.x), 0}
+		shift := point{0, pitch * float64(taken[tip])}
+		if c.Horizontal { // rows are close together, so these stand one behind another
+			inward = point{math.Copysign(1, tip.x-target.x), 0}
+			aside = point{0, 1}
+			shift = point{(length + 1) * float64(taken[tip]), 0}
+		}
+		taken[tip]++
+		at := func(in, side float64) point {
+			in += shift.x + 1
+			side += shift.y
+			return point{tip.x + in*inward.x + side*aside.x, tip.y + in*inward.y + side*aside.y}
+		}
+		d.fill(c.style.pen.colour, []point{at(0, 0), at(head, halfWidth), at(head, -halfWidth)})
+		d.segment(pen{colour: c.style.pen.colour, width: referenceWidth}, at(head, 0), at(length, 0))
 	}
-	d.mark(head, l.pen.colour, point{tip.x, tip.y + 3*inward}, markerRadius)
-	d.segment(pen{colour: l.pen.colour, width: 0.9}, point{tip.x, tip.y + 3*inward}, point{tip.x, tip.y + 10*inward})
 }
 
-// histogram shades the bins and returns their outline.
-func (d *drawing) histogram(a axes, tops []point, l look) []point {
+// histogram returns the outline of the bins with the given tops.
+func (a axes) histogram(tops []point) []point {
+	const loneHalfWidth = 8
 	centres := make([]float64, len(tops))
 	for i, p := range tops {
 		centres[i] = p.x
 	}
-	edges, floor := cellEdges(centres, 8), a.pageY(0)
-	outline := []point{a.frame.clamp(point{edges[0], floor})}
+	edges := cellEdges(centres, loneHalfWidth)
+	floor := a.pageY(0)
+	outline := []point{{edges[0], floor}}
 	for i, p := range tops {
-		outline = append(outline, a.frame.clamp(point{edges[i], p.y}), a.frame.clamp(point{edges[i+1], p.y}))
+		outline = append(outline, point{edges[i], p.y}, point{edges[i+1], p.y})
 	}
-	outline = append(outline, a.frame.clamp(point{edges[len(tops)], floor}))
-	d.fill(faded(l.pen.colour, bandOpacity), outline)
+	outline = append(outline, point{edges[len(tops)], floor})
+	for i, p := range outline {
+		outline[i] = a.frame.clamp(p)
+	}
 	return outline
 }
 

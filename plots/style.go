@@ -7,8 +7,7 @@ import (
 	"slices"
 )
 
-// Ink is a colour that readers with any common colour blindness can tell from
-// the others (after Okabe and Ito).
+// Ink is a colour that readers with any common colour blindness can tell from the others (after Okabe and Ito).
 type Ink int
 
 // The inks. Series take those before Grey, in this order.
@@ -21,21 +20,40 @@ const (
 	Sky
 	Black
 	Grey
+	White
 )
 
+// SeriesInks is how many groups of series get a colour of their own. Further ones are dashed.
+const SeriesInks = int(Grey)
+
 var inks = [...]color.NRGBA{
-	Blue: {0, 114, 178, 255}, Vermilion: {213, 94, 0, 255}, Green: {0, 158, 115, 255},
-	Purple: {204, 121, 167, 255}, Orange: {230, 159, 0, 255}, Sky: {86, 180, 233, 255},
-	Black: {20, 20, 20, 255}, Grey: {140, 140, 140, 255},
+	Blue:      {0, 114, 178, 255},
+	Vermilion: {213, 94, 0, 255},
+	Green:     {0, 158, 115, 255},
+	Purple:    {204, 121, 167, 255},
+	Orange:    {230, 159, 0, 255},
+	Sky:       {86, 180, 233, 255},
+	Black:     {20, 20, 20, 255},
+	Grey:      {140, 140, 140, 255},
+	White:     {255, 255, 255, 255},
 }
 
 var (
-	white     = color.NRGBA{255, 255, 255, 255}
-	textInk   = inks[Black]
-	quietInk  = color.NRGBA{85, 85, 85, 255}
-	gridInk   = color.NRGBA{0, 0, 0, 20}
-	framePen  = pen{colour: color.NRGBA{60, 60, 60, 255}, width: 0.6}
-	dashCycle = [][]float64{{4, 2}, {1, 1.6}, {6, 1.6, 1, 1.6}, {9, 2.5}, {2.2, 2.2}}
+	white    = inks[White]
+	textInk  = inks[Black]
+	quietInk = color.NRGBA{75, 75, 75, 255}
+	framePen = pen{colour: color.NRGBA{40, 40, 40, 255}, width: 0.6}
+	gridPen  = pen{colour: color.NRGBA{0, 0, 0, 20}, width: 0.4}
+	edgePen  = pen{colour: inks[Grey], width: 0.3} // around a patch or a legend
+	// dashPatterns alternate drawn and skipped lengths.
+	dashPatterns = [][]float64{{4, 2}, {1, 1.6}, {6, 1.6, 1, 1.6}, {9, 2.5}, {2.2, 2.2}}
+)
+
+// Widths of lines, in points.
+const (
+	curveWidth     = 1.0
+	referenceWidth = 0.8
+	barWidth       = 0.6
 )
 
 func (i Ink) colour() color.NRGBA { return inks[uint(i)%uint(len(inks))] }
@@ -55,6 +73,7 @@ type pen struct {
 // marker is the outline of a symbol of about unit radius.
 type marker []point
 
+// polygon returns a regular polygon with a corner at the top, turned on by a share of one side.
 func polygon(corners int, turn, radius float64) marker {
 	m := make(marker, corners)
 	for i := range m {
@@ -64,27 +83,35 @@ func polygon(corners int, turn, radius float64) marker {
 	return m
 }
 
+func (m marker) at(centre point, radius float64) []point {
+	outline := make([]point, len(m))
+	for i, p := range m {
+		outline[i] = point{centre.x + radius*p.x, centre.y + radius*p.y}
+	}
+	return outline
+}
+
+// The radii give the symbols about equal areas.
 var (
-	circle    = polygon(12, 0, 1)
-	square    = polygon(4, 0.5, 1.25)
-	arrowUp   = polygon(3, 0, 1.4)
-	arrowDown = polygon(3, 0.5, 1.4)
+	circle = polygon(16, 0, 1)
+	square = polygon(4, 0.5, 1.25)
 	// Five markers against seven inks: no pair repeats within 35 curves.
-	markers = []marker{circle, square, arrowUp, polygon(4, 0, 1.3), arrowDown}
+	markers = []marker{circle, square, polygon(3, 0, 1.4), polygon(4, 0, 1.3), polygon(3, 0.5, 1.4)}
 )
 
-// look is how one series appears.
-type look struct {
+// style is how one series appears.
+type style struct {
 	pen    pen
 	marker marker
+	open   bool // the marker is not filled
 }
 
-// wardrobe hands out looks, in order of first use within a figure.
-type wardrobe struct {
-	groups     []string
-	references []string
+// styles hands out styles, in order of first use within a figure.
+type styles struct {
+	groups, variants, references []string
 }
 
+// position returns the index of a name, which it first adds to the list if need be.
 func position(list *[]string, name string) int {
 	if !slices.Contains(*list, name) {
 		*list = append(*list, name)
@@ -92,21 +119,32 @@ func position(list *[]string, name string) int {
 	return slices.Index(*list, name)
 }
 
-func (w *wardrobe) knows(s Series) bool { return slices.Contains(w.groups, cmp.Or(s.Group, s.Label)) }
+func (s *styles) knows(series Series) bool {
+	return slices.Contains(s.groups, cmp.Or(series.Group, series.Label))
+}
 
-func (w *wardrobe) look(s Series) look {
-	if s.Kind == Reference {
-		i := position(&w.references, s.Label)
-		p := pen{quietInk, 0.9, dashCycle[i%len(dashCycle)]}
-		if s.Group != "" {
-			p.colour = inks[position(&w.groups, s.Group)%int(Grey)]
-		}
-		return look{pen: p}
+// colour returns a group's colour, or grey for no group.
+func (s *styles) colour(group string) color.NRGBA {
+	if group == "" {
+		return quietInk
 	}
-	i := position(&w.groups, cmp.Or(s.Group, s.Label))
-	l := look{pen{colour: inks[i%int(Grey)], width: 1.1}, markers[i%len(markers)]}
-	if round := i / int(Grey); round > 0 {
-		l.pen.dashes = dashCycle[(round-1)%len(dashCycle)]
+	return inks[position(&s.groups, group)%SeriesInks]
+}
+
+func (s *styles) of(series Series) style {
+	if series.Kind == Reference {
+		dashes := dashPatterns[position(&s.references, series.Label)%len(dashPatterns)]
+		return style{pen: pen{s.colour(series.Group), referenceWidth, dashes}}
 	}
-	return l
+	group := position(&s.groups, cmp.Or(series.Group, series.Label))
+	variant := position(&s.variants, series.Variant)
+	chosen := style{
+		pen:    pen{colour: inks[group%SeriesInks], width: curveWidth},
+		marker: markers[(group+variant/2)%len(markers)],
+		open:   variant%2 == 1,
+	}
+	if round := group/SeriesInks + variant; round > 0 {
+		chosen.pen.dashes = dashPatterns[(round-1)%len(dashPatterns)]
+	}
+	return chosen
 }

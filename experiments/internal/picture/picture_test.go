@@ -12,9 +12,10 @@ import (
 
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/detect"
-	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/internal/picture"
+	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/space"
+	"github.com/geosweep/geosweep/plots"
 )
 
 var galleryDir = flag.String("gallery", "", "keep the test figures in this folder, to look at them")
@@ -48,7 +49,8 @@ func TestSamplesGetThePicturesThatSuitThem(t *testing.T) {
 			t.Errorf("%s: pictures %q, want %q: %v", name, got, c.want, err)
 		}
 		for kind, figure := range figures {
-			if err := figure.Save(filepath.Join(cmp.Or(*galleryDir, t.TempDir()), name+"-"+kind)); err != nil {
+			stem := filepath.Join(cmp.Or(*galleryDir, t.TempDir()), name+"-"+kind)
+			if err := figure.Save(stem); err != nil {
 				t.Error(err)
 			}
 		}
@@ -61,4 +63,38 @@ func ExampleEstimate() {
 	errors := figure.Panels[1]
 	fmt.Println(errors.Title, errors.Scene.Nodes[1].Members)
 	// Output: Errors, up to a global sign: overlap 0.500 [3]
+}
+
+func TestAnInkMeansOneKindOfLinkInAFigure(t *testing.T) {
+	m := model.Model{
+		Window:    space.NewWindow(2, 64, false),
+		Functions: connect.Pair{In: connect.Disk{P: 1, Radius: 1}, Out: connect.Disk{P: 1, Radius: 0.6}},
+	}
+	sampler, err := model.NewSampler(m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := picture.Subject{Model: m, Lambda: 2, Key: m.Key(3, 0)}
+	if s.Sample, err = sampler.Draw(t.Context(), s.Key, s.Lambda); err != nil {
+		t.Fatal(err)
+	}
+	figures, err := s.Figures(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	joinsEqual := map[plots.Ink]bool{}
+	for _, panel := range figures["propagation"].Panels {
+		for _, links := range panel.Scene.Links {
+			for _, pair := range links.Pairs {
+				equal := s.Sample.Labels[pair.I] == s.Sample.Labels[pair.J]
+				if before, seen := joinsEqual[links.Ink]; seen && before != equal {
+					t.Fatalf("the ink of %q joins both equal and different labels", links.Label)
+				}
+				joinsEqual[links.Ink] = equal
+			}
+		}
+	}
+	if len(joinsEqual) != 3 {
+		t.Errorf("links have the inks %v", joinsEqual)
+	}
 }

@@ -1,0 +1,147 @@
+package plots
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"unicode"
+
+	"codeberg.org/go-fonts/dejavu/dejavusans"
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/text/unicode/norm"
+)
+
+// typeface is a TrueType font that the program carries.
+type typeface struct {
+	family string
+	file   []byte
+	parsed func() *sfnt.Font
+}
+
+func newTypeface(family string, file []byte) *typeface {
+	parse := func() *sfnt.Font {
+		parsed, err := sfnt.Parse(file)
+		if err != nil {
+			panic(err) // the file is part of the program
+		}
+		return parsed
+	}
+	return &typeface{family, file, sync.OnceValue(parse)}
+}
+
+var (
+	// textTypeface has the widths of Arial and Helvetica, which journals ask for.
+	textTypeface   = newTypeface("Liberation Sans", liberationsansregular.TTF)
+	symbolTypeface = newTypeface("DejaVu Sans", dejavusans.TTF)
+)
+
+// scripts all come from the symbol typeface. The other has only some of them, and a mixture looks uneven.
+const scripts = "₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵈⁱᵏⁿᵛ"
+
+// glyph is a character's outline and advance, in ems from its origin on the baseline.
+type glyph struct {
+	typeface *typeface // nil if neither has the character
+	outlines [][]point
+	advance  float64
+}
+
+var glyphs sync.Map // rune to glyph
+
+func glyphOf(r rune) glyph {
+	if known, found := glyphs.Load(r); found {
+		return known.(glyph)
+	}
+	g := textTypeface.glyph(r)
+	if g.typeface == nil || strings.ContainsRune(scripts, r) {
+		g = symbolTypeface.glyph(r)
+	}
+	glyphs.Store(r, g)
+	return g
+}
+
+func (t *typeface) glyph(r rune) glyph {
+	const (
+		em          = 1 << 12 // in the units of fixed.Int26_6: fine enough for any size of type
+		highestRune = 0xFFFF  // that the PDF library can embed
+	)
+	face := t.parsed()
+	index, err := face.GlyphIndex(nil, r)
+	if err != nil || index == 0 || r > highestRune {
+		return glyph{}
+	}
+	advance, err := face.GlyphAdvance(nil, index, em, font.HintingNone)
+	if err != nil {
+		return glyph{}
+	}
+	segments, err := face.LoadGlyph(nil, index, em, nil)
+	if err != nil {
+		return glyph{}
+	}
+	inEms := func(p fixed.Point26_6) point { return point{float64(p.X) / em, float64(p.Y) / em} }
+	g := glyph{typeface: t, advance: float64(advance) / em}
+	for _, s := range segments {
+		if s.Op == sfnt.SegmentOpMoveTo {
+			g.outlines = append(g.outlines, nil)
+		}
+		line := &g.outlines[len(g.outlines)-1]
+		if s.Op == sfnt.SegmentOpQuadTo { // TrueType has no cubic curves
+			*line = appendCurve(*line, inEms(s.Args[0]), inEms(s.Args[1]))
+		} else {
+			*line = append(*line, inEms(s.Args[0]))
+		}
+	}
+	return g
+}
+
+// appendCurve continues a line along a quadratic Bézier curve.
+func appendCurve(line []point, control, to point) []point {
+	const steps = 4 // more are invisible at the sizes of a figure's type
+	from := line[len(line)-1]
+	for step := 1.0; step <= steps; step++ {
+		t := step / steps
+		line = append(line, from.toward(control, t).toward(control.toward(to, t), t))
+	}
+	return line
+}
+
+// drawable returns the text with only characters that a typeface has. Any other is spelled out as its code, which
+// keeps different names distinct.
+func drawable(text string) string {
+	var b strings.Builder
+	for _, r := range norm.NFC.String(text) {
+		switch {
+		case unicode.IsSpace(r):
+			b.WriteByte(' ')
+		case glyphOf(r).typeface == nil || unicode.IsControl(r):
+			fmt.Fprintf(&b, "[%U]", r)
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// run is a stretch of text in one typeface.
+type run struct {
+	typeface *typeface
+	text     string
+	offset   float64 // in ems, from the start of the line
+}
+
+// runsOf splits drawable text where its typeface changes.
+func runsOf(text string) []run {
+	var runs []run
+	offset := 0.0
+	for _, r := range text {
+		g := glyphOf(r)
+		if len(runs) == 0 || runs[len(runs)-1].typeface != g.typeface {
+			runs = append(runs, run{typeface: g.typeface, offset: offset})
+		}
+		runs[len(runs)-1].text += string(r)
+		offset += g.advance
+	}
+	return runs
+}
