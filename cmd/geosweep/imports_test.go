@@ -26,9 +26,9 @@ func importFault(from, to string) string {
 		return "data flows from trials to thresholds"
 	case under(from, "experiments/internal/ladder") && (under(to, "experiments/internal/chart") || to == "plots"):
 		return "data flows from thresholds to figures"
-	case from == "plots" && (under(to, "harness") && !anyoneMayUse || to == "experiments"):
+	case from == "plots" && (under(to, "harness") && !anyoneMayUse || under(to, "experiments")):
 		return "plots only takes plain data"
-	case from != "plots" && under(to, "gonum.org/v1/plot"):
+	case from != "plots" && under(to, "codeberg.org/go-pdf/fpdf"):
 		return "only plots draws"
 	case to == "math/rand" || to == "C":
 		return "randomness comes from keys, and there is no cgo"
