@@ -6,6 +6,7 @@ import (
 
 	"github.com/geosweep/geosweep/experiments/internal/folder"
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/internal/program"
 	"github.com/geosweep/geosweep/experiments/internal/search"
 	"github.com/geosweep/geosweep/harness"
 )
@@ -36,6 +37,11 @@ func (s *Sweep) Bounds(ctx context.Context, dir string, options BoundsOptions) (
 		return nil, err
 	}
 	if err := folder.Check(dir); err != nil {
+		return nil, err
+	}
+	ctx, endPrograms := program.Keep(ctx)
+	defer endPrograms()
+	if err := s.programs.Start(ctx); err != nil {
 		return nil, err
 	}
 	journal, err := harness.Open(dir, harness.Shard{})

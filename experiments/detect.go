@@ -26,7 +26,7 @@ type DetectOptions struct {
 	Boundary string
 	// Side is the window's, where there is no config. The default is to measure it.
 	Side float64
-	// Estimator and Effort default to the config's first, or else to multiscale at effort 1.
+	// Estimator and Effort default to the first program or the config's first, or else to multiscale at effort 1.
 	Estimator string
 	Effort    float64
 }
@@ -97,9 +97,12 @@ func (o DetectOptions) point() (Point, error) {
 }
 
 func (o DetectOptions) estimator(p Point) (detect.Estimator, error) {
-	known, err := point.KnownEstimators(o.Estimators)
+	known, _, err := o.known()
 	if err != nil {
 		return detect.Estimator{}, err
+	}
+	if o.Estimator == "" && len(o.Programs) > 0 {
+		o.Estimator = o.Programs[0].Name
 	}
 	if o.Estimator == "" {
 		return slices.Concat(p.Estimators, known)[0], nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/geosweep/geosweep/experiments/internal/chart"
+	"github.com/geosweep/geosweep/experiments/internal/compare"
 	"github.com/geosweep/geosweep/experiments/internal/folder"
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
 	"github.com/geosweep/geosweep/experiments/internal/measure"
@@ -31,6 +32,8 @@ type Report struct {
 	Plan   *harness.Plan
 	Table  *summary.Table
 	Work   []harness.Work // how far the trials are
+	// Timings are the rows of timings.csv: Point, Lambda, Measure, Estimator, Trials and Seconds.
+	Timings []compare.Timing
 
 	// Thresholds are those of the sweep's models and of the bounds', each from its best evidence.
 	Thresholds []Threshold
@@ -105,6 +108,10 @@ func (r *Report) derive() error {
 	r.Table = summary.New(main)
 	evidence := &ladder.Evidence{Searches: sought}
 	if r.HasSweep() {
+		r.Timings = compare.Timings(main)
+		if err := compare.AddDifferences(r.Table, main, r.Config.Estimators, r.Dir, r.mostValues); err != nil {
+			return err
+		}
 		curves, err := r.PerTrial(ladder.NeedsValues)
 		if err != nil {
 			return err
@@ -165,6 +172,7 @@ func (r *Report) tables() []output.File {
 	var files []output.File
 	if r.HasSweep() {
 		files = append(files, output.CSV(folder.SummaryFile, r.Table.CSV()))
+		files = append(files, output.CSV(folder.TimingsFile, compare.TimingsCSV(r.Table.Keys, r.Timings)))
 	}
 	if len(r.Failures) > 0 {
 		files = append(files, output.CSV(folder.FailuresFile, summary.FailuresCSV(ladder.Keys(r.ladders), r.Failures)))

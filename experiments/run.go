@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/geosweep/geosweep/experiments/internal/folder"
+	"github.com/geosweep/geosweep/experiments/internal/program"
 	"github.com/geosweep/geosweep/harness"
 )
 
@@ -55,6 +56,8 @@ func (s *Sweep) Run(ctx context.Context, dir string, options RunOptions) (report
 		return nil, err
 	}
 
+	ctx, endPrograms := program.Keep(ctx)
+	defer endPrograms()
 	stopRefreshing := func() {}
 	if !options.NoReport {
 		// A refresh that fails must not end the run. The last report meets the same fault, and returns it.

@@ -10,6 +10,7 @@ import (
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/program"
 	"github.com/geosweep/geosweep/experiments/internal/spec"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
@@ -22,6 +23,8 @@ type Options struct {
 	// Estimators are the caller's own, which the config can then name. Stored trials are reused by an estimator's
 	// Name and Revision, so raise the Revision whenever its code changes.
 	Estimators []detect.Estimator
+	// Programs are estimators in other languages. A config without an estimators key gets them after multiscale.
+	Programs []Program
 	// Without names the keys that the caller can do without. Such a sweep has points, but cannot be run.
 	Without config.Need
 }
@@ -35,8 +38,9 @@ type Sweep struct {
 	Config *spec.Config
 	Points []Point
 
-	plan    *harness.Plan
-	origins map[*harness.Cell]forecast.Origin
+	programs program.Set
+	plan     *harness.Plan
+	origins  map[*harness.Cell]forecast.Origin
 }
 
 var errIncomplete = errors.New("a sweep that was loaded without some of its keys cannot be run")
@@ -59,13 +63,13 @@ func Parse(name string, text []byte, options Options) (*Sweep, error) {
 func Vocabulary() string { return measure.Vocabulary() }
 
 func resolve(source config.Source, options Options) (*Sweep, error) {
-	estimators, err := point.KnownEstimators(options.Estimators)
+	estimators, programs, err := options.known()
 	if err != nil {
 		return nil, err
 	}
-	s, shapes := &Sweep{}, point.Shapes{}
+	s, shapes := &Sweep{programs: programs}, point.Shapes{}
 	wanted := spec.Options{Need: config.NeedAll &^ options.Without, Set: options.Set, Connection: options.Connection}
-	if s.Config, err = spec.Resolve(source, measure.NewCatalog(estimators, shapes), wanted); err != nil {
+	if s.Config, err = programs.Resolve(source, measure.NewCatalog(estimators, shapes), wanted); err != nil {
 		return nil, err
 	}
 	if s.Points, err = point.All(s.Config, estimators, shapes); err != nil {

@@ -42,6 +42,7 @@ func detectCommand() *cobra.Command {
 				if flags.Connection != "" {
 					words = append(words, "--connection", flags.Connection)
 				}
+				words = append(words, flags.programWords...)
 				for _, set := range flags.Set {
 					words = append(words, "--set", set)
 				}
@@ -60,7 +61,7 @@ func detectCommand() *cobra.Command {
 	f.StringVar(&options.Config, "config", "", "`config` with the connection functions, boundary and n (default: fit them)")
 	f.StringVar(&options.Boundary, "boundary", "", "`kind` of window: box or torus (default the config's, or box)")
 	f.Float64Var(&options.Side, "side", 0, "`length` of the window's side, without a config (default from the nodes)")
-	f.StringVar(&options.Estimator, "estimator", "", "`name` of the estimator (default the config's first, or multiscale)")
+	f.StringVar(&options.Estimator, "estimator", "", "`name` of the estimator (default a --program, the config's first, or multiscale)")
 	f.Float64Var(&options.Effort, "effort", 0, "`factor` on the time that multiscale spends (default the config's, or 1)")
 	_, _ = c.MarkFlagRequired("nodes"), c.MarkFlagRequired("edges") // fails only for a flag that does not exist
 	return c

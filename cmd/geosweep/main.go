@@ -27,6 +27,7 @@ var commands = []func() *cobra.Command{
 	sampleCommand,
 	detectCommand,
 	presetsCommand,
+	exampleCommand,
 }
 
 // The exit statuses, beside 0 and those of signals.

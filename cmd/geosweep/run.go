@@ -21,7 +21,8 @@ func runCommand() *cobra.Command {
 		Use:   "run CONFIG",
 		Short: "Run the trials that a folder lacks, then write its CSV files and figures",
 		Long: "Run the trials that the output folder lacks, then write its CSV files and figures.\n" +
-			"CONFIG is a TOML file or a preset. Stop at any time: the same command resumes.\n\n" + experiments.Vocabulary(),
+			"CONFIG is a TOML file or a preset. Stop at any time: the same command resumes.\n\n" +
+			experiments.Vocabulary(),
 		Args: cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
 			start := time.Now()
@@ -37,13 +38,8 @@ func runCommand() *cobra.Command {
 			if report == nil {
 				return err
 			}
-			p := report.Progress
-			fmt.Fprintf(c.OutOrStdout(), "ran %s trials in %s, and reused %s\n", count(p.Ran), duration(time.Since(start).Seconds()), count(p.Reused))
-			if !options.NoReport {
-				printReport(c, report)
-			}
-			printReplaced(c, "run", report.Replaced, report.Dir)
-			if p.Left > 0 {
+			printRun(c, report, time.Since(start), options)
+			if report.Progress.Left > 0 {
 				fmt.Fprintln(c.OutOrStdout(), "stopped early: run the same command again to go on")
 			}
 			return err
@@ -57,7 +53,17 @@ func runCommand() *cobra.Command {
 		options.Shard, err = harness.ParseShard(text)
 		return err
 	})
-	c.Flags().BoolVar(&options.NoReport, "no-report", false, "only fill the journal, and leave CSV files and figures to the report command")
+	c.Flags().BoolVar(&options.NoReport, "no-report", false,
+		"only fill the journal, and leave CSV files and figures to the report command")
 	c.Flags().StringVar(&name, "name", "", "`name` of the sweep (default the config's)")
 	return c
+}
+
+func printRun(c *cobra.Command, report *experiments.Report, took time.Duration, options experiments.RunOptions) {
+	fmt.Fprintf(c.OutOrStdout(), "ran %s trials in %s, and reused %s\n",
+		count(report.Progress.Ran), duration(took.Seconds()), count(report.Progress.Reused))
+	if !options.NoReport {
+		printReport(c, report)
+	}
+	printReplaced(c, "run", report.Replaced, report.Dir)
 }

@@ -40,6 +40,9 @@ func submitCommand() *cobra.Command {
 			if jobs.Dir, err = filepath.Abs(flags.dir(jobs.Name)); err != nil {
 				return err
 			}
+			if jobs.RunFlags, jobs.WorkDir, err = flags.forJobs(); err != nil {
+				return err
+			}
 			if jobs.Program, err = os.Executable(); err != nil {
 				return err
 			}

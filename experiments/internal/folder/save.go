@@ -18,6 +18,7 @@ import (
 // The tables of a sweep. Those of thresholds are in [ladder.Tables].
 const (
 	SummaryFile  = "summary.csv"
+	TimingsFile  = "timings.csv"
 	FailuresFile = "failures.csv"
 )
 
@@ -27,7 +28,7 @@ func Check(dir string) error {
 	if err != nil {
 		return err
 	}
-	names := []string{SummaryFile, FailuresFile}
+	names := []string{SummaryFile, TimingsFile, FailuresFile}
 	for _, table := range ladder.Tables {
 		names = append(names, table.File)
 	}

@@ -12,14 +12,15 @@ import (
 	"time"
 
 	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/program"
 	"github.com/geosweep/geosweep/harness"
 )
 
 const (
 	pilotsEach = 8 // for each kind of unit
-	// What any run costs beside its trials: the program, its fonts and its figures.
-	programBytes   = 35e6
-	programSeconds = 0.03
+	// What any run costs beside its trials, as measured: the executable, its fonts and its figures.
+	baseBytes   = 35e6
+	baseSeconds = 0.03
 	// trialSize is what any trial costs, counted in nodes.
 	trialSize = 20
 )
@@ -52,8 +53,10 @@ type load struct {
 // New forecasts the work that is left. Times come from the journal or else from a few pilot trials in smaller
 // windows, since cost is linear in the volume.
 func New(ctx context.Context, work []harness.Work, origins map[*harness.Cell]Origin, workers int) (Forecast, error) {
+	ctx, end := program.Keep(ctx)
+	defer end()
 	processors := runtime.GOMAXPROCS(0)
-	f := Forecast{Work: work, Workers: cmp.Or(workers, processors), Seconds: programSeconds, Bytes: programBytes}
+	f := Forecast{Work: work, Workers: cmp.Or(workers, processors), Seconds: baseSeconds, Bytes: baseBytes}
 	budget := harness.MemoryBudget()
 	busy := float64(min(f.Workers, harness.Total(work).Left))
 	untimed := map[string][]load{}
@@ -63,7 +66,7 @@ func New(ctx context.Context, work []harness.Work, origins map[*harness.Cell]Ori
 		}
 		f.Refusal = cmp.Or(f.Refusal, w.Cell.Fits(budget))
 		together := max(1, min(busy, math.Floor(budget/w.Cell.Bytes)))
-		f.Bytes = max(f.Bytes, programBytes+together*w.Cell.Bytes)
+		f.Bytes = max(f.Bytes, baseBytes+together*w.Cell.Bytes)
 		inTurn := float64(w.Left) / min(together, float64(processors))
 		if math.IsNaN(w.Seconds) {
 			kind := w.Cell.Metrics[0].Name
@@ -77,6 +80,7 @@ func New(ctx context.Context, work []harness.Work, origins map[*harness.Cell]Ori
 			return f, err
 		}
 	}
+	f.Seconds += program.StartUp(ctx).Seconds() // the workers start their programs side by side
 	return f, nil
 }
 

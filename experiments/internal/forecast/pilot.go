@@ -9,13 +9,15 @@ import (
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/program"
 	"github.com/geosweep/geosweep/harness"
 )
 
 const (
 	pilotNodes   = 500                   // in a pilot's first window
+	pilotGrowth  = 4                     // of the window's volume, from one pilot to the next
 	pilotEnough  = 60 * time.Millisecond // of a trial, for each of the pilotsEach steps that it stands for
-	pilotTimeout = 5 * time.Second
+	pilotTimeout = 5 * time.Second       // since a user is waiting
 )
 
 // pilot returns the seconds of one trial of the load. Its window grows until a trial takes long enough, since small
@@ -24,7 +26,7 @@ func (l load) pilot(ctx context.Context, enough time.Duration) (seconds float64,
 	full := *l.Point
 	full.Lambdas = l.Lambdas
 	m, _ := measure.Find(l.Cell.Measure)
-	for n := pilotNodes / full.MaxLambda(); ; n *= 4 {
+	for n := pilotNodes / full.MaxLambda(); ; n *= pilotGrowth {
 		p, fits := shrunk(full, n)
 		cells, err := m.Cells(p)
 		usable := fits && err == nil && l.Unit < len(cells)
@@ -89,9 +91,15 @@ func timeTrials(ctx context.Context, cell harness.Cell) (setUp, each time.Durati
 	defer cancel()
 	values := make([]float64, len(cell.Lambdas)*len(cell.Metrics))
 	start = time.Now()
+	earlierStartUp := program.StartUp(ctx)
 	err = trial(ctx, 0, cell.Lambdas, values)
-	if first := time.Since(start); err != nil || first >= pilotEnough {
+	first := time.Since(start)
+	if err != nil {
 		return setUp, first, err
+	}
+	first -= program.StartUp(ctx) - earlierStartUp
+	if first >= pilotEnough {
+		return setUp, first, nil
 	}
 
 	start = time.Now()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/geosweep/geosweep/experiments/detect"
 	"github.com/geosweep/geosweep/experiments/internal/point"
@@ -19,13 +20,34 @@ var Overlap = Measure{Name: "overlap", Doc: "how well each estimator recovers th
 // OverlapMetric names an estimator's overlap.
 func OverlapMetric(estimator string) string { return "overlap_" + estimator }
 
+// DifferenceMetric is an estimator's overlap less that of the config's first on the same graph. A report derives it.
+func DifferenceMetric(estimator, first string) harness.Metric {
+	name := OverlapMetric(estimator + "_minus_" + first)
+	return harness.Metric{Name: name, Label: "difference in overlap", Kind: stats.Difference}
+}
+
+// OverlapColumn is the place of the overlap among the metrics of an estimator's cell.
+const OverlapColumn = 0
+
+// EstimatorOf returns the estimator of a cell of [Overlap], and "" for any other cell.
+func EstimatorOf(cell harness.Cell) string {
+	if cell.Measure != Overlap.Name {
+		return ""
+	}
+	return strings.TrimPrefix(cell.Metrics[OverlapColumn].Name, OverlapMetric(""))
+}
+
 // ExactMetric names the event that an estimator gets every label right.
 func ExactMetric(estimator string) string { return "exact_" + estimator }
 
 // overlapUnits makes each estimator a unit of its own, so that adding one reuses the others' trials. Each stores
 // the chance level, which needs the sample's size; the one whose name sorts first reports it.
 func overlapUnits(p point.Point) ([]unit, error) {
-	first := slices.Min(point.EstimatorNames(p.Estimators))
+	names := point.EstimatorNames(p.Estimators)
+	if err := checkNames(names); err != nil {
+		return nil, err
+	}
+	first := slices.Min(names)
 	var units []unit
 	for _, e := range p.Estimators {
 		u, err := estimatorUnit(p, e)
@@ -42,6 +64,18 @@ func overlapUnits(p point.Point) ([]unit, error) {
 		units = append(units, u)
 	}
 	return units, nil
+}
+
+// checkNames refuses an estimator whose overlap would have the name of a difference.
+func checkNames(estimators []string) error {
+	for _, name := range estimators {
+		for _, other := range estimators[1:] {
+			if OverlapMetric(name) == DifferenceMetric(other, estimators[0]).Name {
+				return fmt.Errorf("%s is the name of a difference between two estimators: choose another", name)
+			}
+		}
+	}
+	return nil
 }
 
 func overlapTrial(p point.Point, e detect.Estimator) sampleTrial {

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/spf13/cobra"
+
+	"github.com/geosweep/geosweep/experiments"
+)
+
+// programFlags fill in a command's programs. The flags may come in any order.
+type programFlags struct {
+	programs *[]experiments.Program
+	timeout  time.Duration
+	// programWords repeats the flags, for a command line that is to run the same programs.
+	programWords []string
+}
+
+func (f *programFlags) addProgramsTo(c *cobra.Command, programs *[]experiments.Program) {
+	f.programs = programs
+	add := func(name, usage string, set func(string) error) {
+		c.Flags().Func(name, usage, func(text string) error {
+			f.programWords = append(f.programWords, "--"+name, text)
+			return set(text)
+		})
+	}
+	add("program", "an estimator in any language, as `NAME=COMMAND`; see geosweep example", f.setCommand)
+	add("program-uses", "a file that a program imports, as `NAME=FILE`: editing it then reruns the trials", f.addFile)
+	add("program-revision", "any text, as `NAME=TEXT`: changing it reruns a program's trials", f.setRevision)
+	timeout := duration(experiments.DefaultProgramTimeout.Seconds())
+	add("program-timeout", "fail a trial if a program takes longer than this `time` (default "+timeout+")", f.setTimeout)
+}
+
+// forJobs returns the flags and the working folder with which a batch job runs the same programs, if there are any.
+func (f *programFlags) forJobs() (words []string, dir string, err error) {
+	if len(*f.programs) == 0 {
+		return nil, "", nil
+	}
+	dir, err = os.Getwd()
+	return f.programWords, dir, err
+}
+
+// program splits NAME=VALUE, and returns the program of that name.
+func (f *programFlags) program(text, form string) (p *experiments.Program, value string, err error) {
+	name, value, _ := strings.Cut(text, "=")
+	name = strings.TrimSpace(name)
+	if name == "" || strings.Contains(name, " ") || strings.TrimSpace(value) == "" {
+		return nil, "", fmt.Errorf("use %s", form)
+	}
+	i := slices.IndexFunc(*f.programs, func(p experiments.Program) bool { return p.Name == name })
+	if i < 0 {
+		i = len(*f.programs)
+		*f.programs = append(*f.programs, experiments.Program{Name: name, Timeout: f.timeout})
+	}
+	return &(*f.programs)[i], value, nil
+}
+
+func (f *programFlags) setCommand(text string) error {
+	p, command, err := f.program(text, "NAME=COMMAND, such as 'spectral=python spectral.py'")
+	if err != nil {
+		return err
+	}
+	if p.Command != nil {
+		return fmt.Errorf("there already is a program named %q: choose another name", p.Name)
+	}
+	if runtime.GOOS == "windows" { // where a backslash is part of a path, and no escape
+		command = strings.ReplaceAll(command, `\`, "/")
+	}
+	p.Command, err = shellquote.Split(command)
+	return err
+}
+
+func (f *programFlags) addFile(text string) error {
+	p, file, err := f.program(text, "NAME=FILE, such as spectral=helpers.py or 'spectral=lib/*.py'")
+	if err != nil {
+		return err
+	}
+	p.Uses = append(p.Uses, file)
+	return nil
+}
+
+func (f *programFlags) setRevision(text string) error {
+	p, revision, err := f.program(text, "NAME=TEXT, such as spectral=2")
+	if err != nil {
+		return err
+	}
+	p.Revision = revision
+	return nil
+}
+
+func (f *programFlags) setTimeout(text string) (err error) {
+	if f.timeout, err = positiveTime(text); err != nil {
+		return err
+	}
+	for i := range *f.programs {
+		(*f.programs)[i].Timeout = f.timeout
+	}
+	return nil
+}

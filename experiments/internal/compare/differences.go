@@ -1,0 +1,150 @@
+// Package compare derives from a sweep's stored trials how its estimators differ, in overlap and in time.
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/stats"
+	"github.com/geosweep/geosweep/harness/summary"
+)
+
+// mostPasses is about how often the journal is read, when its values do not fit in memory at once.
+const mostPasses = 10
+
+// contest is the estimators at one point and λ, the config's first in front. Each has a cell of that λ alone, whose
+// Trials are those that count.
+type contest []entrant
+
+type entrant struct {
+	estimator string
+	cell      harness.Cell
+}
+
+// AddDifferences adds to a table the mean difference in overlap between each estimator and the first. Trials of one
+// number have the same graph, so it pairs those that both have finished and that count for both.
+//
+// It holds at most mostValues values in memory. If the sweep has more than [mostPasses] times as many, it pairs only
+// the first trials.
+func AddDifferences(table *summary.Table, results *harness.Results, estimators []string, dir string, mostValues int) error {
+	all := contests(results, estimators)
+	if len(all) == 0 {
+		return nil
+	}
+	perTrial := len(estimators) * len(all[0][0].cell.Metrics)
+	mostTrials := max(min(mostValues, mostPasses*mostValues/len(all))/perTrial, 1)
+
+	var batch []contest
+	held := 0
+	for i, c := range all {
+		for k := range c {
+			c[k].cell.Trials = min(c[k].cell.Trials, mostTrials)
+		}
+		batch = append(batch, c)
+		held += c.values(mostTrials)
+		if i+1 < len(all) && held+all[i+1].values(mostTrials) <= mostValues {
+			continue
+		}
+		rows, err := differences(batch, dir)
+		if err != nil {
+			return err
+		}
+		table.Rows = append(table.Rows, rows...)
+		batch, held = nil, 0
+	}
+	slices.SortStableFunc(table.Rows, func(a, b summary.Row) int {
+		return cmp.Or(a.Point.Compare(b.Point), cmp.Compare(a.Lambda, b.Lambda), cmp.Compare(a.Metric.Name, b.Metric.Name))
+	})
+	return nil
+}
+
+// values returns how many values the contest's trials have, with at most mostTrials for each estimator.
+func (c contest) values(mostTrials int) int {
+	total := 0
+	for _, e := range c {
+		total += min(e.cell.Trials, mostTrials) * len(e.cell.Metrics)
+	}
+	return total
+}
+
+// contests lists the places where estimators meet.
+func contests(results *harness.Results, estimators []string) []contest {
+	if len(estimators) < 2 {
+		return nil
+	}
+	type place struct {
+		point  string
+		lambda float64
+	}
+	var all []contest
+	indexOf := map[place]int{}
+	for i, cell := range results.Plan.Cells {
+		estimator := measure.EstimatorOf(cell)
+		if estimator == "" {
+			continue
+		}
+		point := cell.Point.String()
+		for k, series := range results.Series(i) {
+			e := entrant{estimator: estimator, cell: cell}
+			e.cell.Lambdas = cell.Lambdas[k : k+1]
+			e.cell.Trials = series.Wanted()
+			// A point's cells are in the order of the config's estimators.
+			at := place{point, cell.Lambdas[k]}
+			if estimator == estimators[0] {
+				indexOf[at] = len(all)
+				all = append(all, contest{e})
+			} else if index, met := indexOf[at]; met {
+				all[index] = append(all[index], e)
+			}
+		}
+	}
+	return all
+}
+
+// differences reads the contests' trials, and returns a row for each estimator after the first that has a pair.
+func differences(batch []contest, dir string) ([]summary.Row, error) {
+	plan := &harness.Plan{}
+	for _, e := range slices.Concat(batch...) {
+		plan.Cells = append(plan.Cells, e.cell)
+	}
+	results, err := harness.Read(plan, harness.KeepValues, dir)
+	if err != nil {
+		return nil, err
+	}
+	// Cells of one identity share a series, so it may hold more trials than this one counts.
+	overlaps := func(cell int) []float64 {
+		values := results.Series(cell)[0].Values(measure.OverlapColumn)
+		return values[:min(len(values), plan.Cells[cell].Trials)]
+	}
+
+	var rows []summary.Row
+	firstCell := 0
+	for _, c := range batch {
+		first := overlaps(firstCell)
+		for k := 1; k < len(c); k++ {
+			row := summary.Row{
+				Point:    c[k].cell.Point,
+				Lambda:   c[k].cell.Lambdas[0],
+				Measure:  measure.Overlap.Name,
+				Metric:   measure.DifferenceMetric(c[k].estimator, c[0].estimator),
+				Estimate: pairedMean(overlaps(firstCell+k), first),
+			}
+			if row.Trials > 0 {
+				rows = append(rows, row)
+			}
+		}
+		firstCell += len(c)
+	}
+	return rows, nil
+}
+
+// pairedMean estimates the mean of x − y. A trial that either lacks is NaN there, and so is left out.
+func pairedMean(x, y []float64) stats.Estimate {
+	var moments stats.Moments
+	for trial := range min(len(x), len(y)) {
+		moments.Add(x[trial] - y[trial])
+	}
+	return moments.Estimate(stats.Difference)
+}

@@ -1,0 +1,93 @@
+package program
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/geosweep/geosweep/experiments/detect"
+)
+
+// longestReply is the limit on a reply's bytes. A label and a confidence take at most 35, and the rest leaves room
+// for fields of the program's own.
+func longestReply(nodes int) int { return 1<<20 + 200*nodes }
+
+type reply struct {
+	Labels     []number `json:"labels"`
+	Confidence []number `json:"confidence"`
+}
+
+// number refuses null, which a float64 would take for 0.
+type number float64
+
+func (n *number) UnmarshalJSON(text []byte) error {
+	x, err := strconv.ParseFloat(string(text), 64)
+	if err != nil {
+		return fmt.Errorf("%s is not a number", excerpt(text))
+	}
+	*n = number(x)
+	return nil
+}
+
+// decodeReply returns the labels of a reply, whose entry k is for node order[k]. Without a confidence, each is ½.
+func decodeReply(line []byte, order []int32) (detect.Result, error) {
+	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+		return detect.Result{}, fmt.Errorf(`wrote %s in place of {"labels": [1, -1, …]}: %s`, excerpt(line), printAdvice)
+	}
+	var r reply
+	if err := json.Unmarshal(line, &r); err != nil {
+		return detect.Result{}, fmt.Errorf("gave the malformed reply %s: %w", excerpt(line), err)
+	}
+	if r.Labels == nil {
+		return detect.Result{}, fmt.Errorf(`gave the reply %s, which has no "labels"`, excerpt(line))
+	}
+	if err := r.check(len(order)); err != nil {
+		return detect.Result{}, err
+	}
+	result := detect.Result{Labels: make([]int8, len(order)), Confidence: make([]float64, len(order))}
+	for k, node := range order {
+		result.Labels[node] = int8(r.Labels[k])
+		result.Confidence[node] = 0.5
+		if r.Confidence != nil {
+			result.Confidence[node] = float64(r.Confidence[k])
+		}
+	}
+	return result, nil
+}
+
+func (r reply) check(nodes int) error {
+	if len(r.Labels) != nodes {
+		return fmt.Errorf("gave %d labels for %d nodes", len(r.Labels), nodes)
+	}
+	if r.Confidence != nil && len(r.Confidence) != nodes {
+		return fmt.Errorf("gave a confidence for %d of %d nodes", len(r.Confidence), nodes)
+	}
+	for _, label := range r.Labels {
+		if label == 0 {
+			return errors.New("gave the label 0: labels are 1 and -1, so turn 0 and 1 into 2*label - 1, and guess at a tie")
+		}
+		if label != 1 && label != -1 {
+			return fmt.Errorf("gave the label %g: labels are 1 and -1", label)
+		}
+	}
+	for _, confidence := range r.Confidence {
+		if confidence < 0 || confidence > 1 {
+			return fmt.Errorf("gave the confidence %g: it is a probability, from 0 to 1", confidence)
+		}
+	}
+	return nil
+}
+
+const printAdvice = "standard output is for replies alone, so print anything else to standard error"
+
+// excerpt quotes the start of a program's output.
+func excerpt(text []byte) string {
+	const longest = 60
+	text = bytes.TrimSpace(text)
+	if len(text) > longest {
+		return fmt.Sprintf("%#q…", text[:longest])
+	}
+	return fmt.Sprintf("%#q", text)
+}

@@ -1,0 +1,205 @@
+package program
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/model"
+	"github.com/geosweep/geosweep/experiments/random"
+	"github.com/geosweep/geosweep/experiments/space"
+)
+
+// request is every field of the protocol.
+type request struct {
+	D             int       `json:"d"`
+	Side          float64   `json:"side"`
+	Torus         bool      `json:"torus"`
+	Lambda        float64   `json:"lambda"`
+	LocationNoise float64   `json:"location_noise"`
+	Effort        float64   `json:"effort"`
+	Seed          int32     `json:"seed"`
+	X             []float64 `json:"x"`
+	Edges         []int32   `json:"edges"`
+	R             []float64 `json:"r"`
+	In            []float64 `json:"f_in"`
+	Out           []float64 `json:"f_out"`
+}
+
+var noisyDisk = connect.Pair{In: connect.Disk{P: 0.8, Radius: 1}, Out: connect.Disk{P: 0.2, Radius: 1}}
+
+func draw(t testing.TB, m model.Model, trial int, lambda float64) (*model.Sample, detect.Input) {
+	t.Helper()
+	sampler, err := model.NewSampler(m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	key := m.Key(7, trial)
+	sample, err := sampler.Draw(t.Context(), key, lambda)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sample, detect.Input{Graph: sample.Graph, Functions: m.Functions, Lambda: lambda, Key: key.WithText("estimate")}
+}
+
+func encode(in detect.Input) (line []byte, order []int32) {
+	in.Graph, order = canonical(in.Graph, in.Key)
+	return new(encoder).request(in), order
+}
+
+func decode(t *testing.T, line []byte) (r request) {
+	t.Helper()
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&r); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestRequestHoldsTheGraphExactly(t *testing.T) {
+	m := model.Model{Window: space.NewWindow(3, 50, true), Functions: noisyDisk}
+	sample, in := draw(t, m, 0, 3)
+	in.LocationNoise = 0.25
+	line, order := encode(in)
+	r := decode(t, line)
+	if r.D != 3 || r.Side != m.Window.Side || !r.Torus || r.Lambda != 3 || r.LocationNoise != 0.25 || r.Effort != 1 {
+		t.Errorf("the model is wrong in %.150s", line)
+	}
+	for k, node := range order {
+		if !slices.Equal(r.X[3*k:3*k+3], sample.Graph.At(int(node))) {
+			t.Fatalf("node %d is at %v, want %v", k, r.X[3*k:3*k+3], sample.Graph.At(int(node)))
+		}
+	}
+	missing := map[space.Pair]bool{}
+	for _, e := range sample.Graph.Edges {
+		missing[e] = true
+	}
+	for ends := range slices.Chunk(r.Edges, 2) {
+		i, j := order[ends[0]], order[ends[1]]
+		delete(missing, space.Pair{I: min(i, j), J: max(i, j)})
+	}
+	if len(missing) > 0 || len(r.Edges) != 2*len(sample.Graph.Edges) {
+		t.Errorf("%d ends for %d edges, of which %d are missing", len(r.Edges), len(sample.Graph.Edges), len(missing))
+	}
+}
+
+// The request is the same whatever the orders of the input, even if they spell out the labels and the marks.
+func TestOrdersRevealNothing(t *testing.T) {
+	heavyTail := connect.Pair{
+		In:  connect.PowerLaw{P: 0.9, Scale: 0.5, Exponent: 3},
+		Out: connect.PowerLaw{P: 0.2, Scale: 0.5, Exponent: 3},
+	}
+	for _, functions := range []connect.Pair{noisyDisk, heavyTail} {
+		sample, in := draw(t, model.Model{Window: space.NewWindow(2, 200, true), Functions: functions}, 0, 3)
+		want, order := encode(in)
+
+		informative := map[space.Pair]int{}
+		for _, pair := range sample.Info {
+			informative[pair] = 1
+		}
+		slices.SortFunc(in.Graph.Edges, func(a, b space.Pair) int { return informative[a] - informative[b] })
+		slices.SortFunc(order, func(a, b int32) int { return int(sample.Labels[a] - sample.Labels[b]) })
+		in.Graph = in.Graph.Reordered(order)
+		if got, _ := encode(in); !bytes.Equal(got, want) {
+			t.Errorf("%T: the request changes with the orders of the nodes and edges", functions.In)
+		}
+	}
+}
+
+// A user's file may list one community first, and have many nodes in one place.
+func TestNodesInOnePlaceAreShuffled(t *testing.T) {
+	const nodes = 1000
+	g := model.Graph{Cloud: space.Cloud{Window: space.Window{D: 1, Side: 1}, X: make([]float64, nodes)}}
+	_, order := canonical(g, random.NewKey(1))
+	kept := 0
+	for _, node := range order[:nodes/2] {
+		if node < nodes/2 {
+			kept++
+		}
+	}
+	if stderr := math.Sqrt(nodes) / 4; math.Abs(float64(kept)-nodes/4) > 4*stderr {
+		t.Errorf("%d of the first %d nodes stay in the first half", kept, nodes/2)
+	}
+}
+
+// No bit of the seed goes with the first node's label, or with the bit of the key from which it might be copied.
+func TestSeedRevealsNothing(t *testing.T) {
+	const trials, bits = 1000, 31
+	m := model.Model{Window: space.NewWindow(1, 20, false), Functions: noisyDisk}
+	var withLabel, withKey [bits]float64
+	seeds := map[int32]bool{}
+	for trial := range trials {
+		sample, in := draw(t, m, trial, 1)
+		line, order := encode(in)
+		seed := decode(t, line).Seed
+		seeds[seed] = true
+		for bit := range bits {
+			sign := float64(seed>>bit&1)*2 - 1
+			withLabel[bit] += sign * float64(sample.Labels[order[0]])
+			withKey[bit] += sign * (float64(in.Key>>bit&1)*2 - 1)
+		}
+	}
+	for _, sum := range slices.Concat(withLabel[:], withKey[:]) {
+		if z := sum / math.Sqrt(trials); math.Abs(z) > 4 {
+			t.Errorf("a bit of the seed is %.1f standard errors from independent", z)
+		}
+	}
+	if len(seeds) != trials {
+		t.Errorf("%d trials have only %d seeds", trials, len(seeds))
+	}
+}
+
+func TestTableOfDisksIsTheirSteps(t *testing.T) {
+	nested := connect.Pair{In: connect.Disk{P: 0.9, Radius: 2}, Out: connect.Annulus{P: 0.5, Inner: 0.5, Radius: 1}}
+	got := tabulate(model.Model{Window: space.NewWindow(2, 100, true), Functions: nested})
+	if !slices.Equal(got.r, []float64{0, 0.5, 0.5, 1, 1, 2, 2}) ||
+		!slices.Equal(got.in, []float64{0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 0}) ||
+		!slices.Equal(got.out, []float64{0, 0, 0.5, 0.5, 0, 0, 0}) {
+		t.Errorf("r = %v, f_in = %v, f_out = %v", got.r, got.in, got.out)
+	}
+}
+
+func TestTableFollowsEveryShape(t *testing.T) {
+	window := space.NewWindow(2, 1e4, false)
+	for _, f := range []connect.Func{
+		connect.Zero{},
+		connect.Constant{P: 1e-5},
+		connect.Disk{P: 1, Radius: 1000},
+		connect.Gaussian{P: 0.9, Scale: 0.01},
+		connect.Exponential{P: 0.7, Scale: 3},
+		connect.PowerLaw{P: 1, Scale: 0.3, Exponent: 2.1},
+		connect.Table{R: []float64{0.5, 1, 1, 3}, P: []float64{0.2, 0.9, 0.4, 0.1}},
+	} {
+		// Each function is tabulated alone and with another, whose rows it must share.
+		for _, other := range []connect.Func{connect.Zero{}, connect.Gaussian{P: 0.1, Scale: 1}} {
+			table := tabulate(model.Model{Window: window, Functions: connect.Pair{In: other, Out: f}})
+			if rows := len(table.r); rows < 2 || rows > 1500 || !slices.IsSorted(table.r) {
+				t.Errorf("%#v: %d rows, or they are not sorted", f, rows)
+			}
+			lines := connect.Table{R: table.r, P: table.out}
+			for r := 1e-4; r < window.Diameter(); r *= 1.003 {
+				allowed := 1.1 * min(absoluteError, relativeError*f.At(r)+negligible) // the largest error lies between probes
+				if math.Abs(lines.At(r)-f.At(r)) > allowed {
+					t.Fatalf("%#v at %g: got %g, want %g", f, r, lines.At(r), f.At(r))
+				}
+			}
+		}
+	}
+}
+
+func TestEncoderFollowsAChangeOfModel(t *testing.T) {
+	var e encoder
+	for _, p := range []float64{0.3, 0.3, 0.6} {
+		in := connect.Table{R: []float64{0, 1}, P: []float64{p, 0}}
+		m := model.Model{Window: space.NewWindow(2, 9, false), Functions: connect.Pair{In: in, Out: connect.Zero{}}}
+		_, input := draw(t, m, 0, 1)
+		if got := decode(t, e.request(input)).In[0]; got != p {
+			t.Errorf("f_in starts at %g, want %g", got, p)
+		}
+	}
+}

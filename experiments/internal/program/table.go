@@ -1,0 +1,90 @@
+package program
+
+import (
+	"math"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/model"
+)
+
+// How far the table's straight lines may lie from a function. A trial would need some 10⁸ pairs to show the first.
+const (
+	absoluteError = 1e-4
+	relativeError = 1e-3  // so that a tail keeps its weight
+	negligible    = 1e-12 // a probability that joins no pair of a million nodes
+	// deepest limits the halvings of a stretch, to about the precision of its ends.
+	deepest = 50
+)
+
+// table is f_in and f_out at common distances, with straight lines between them. A repeated distance is a step, and
+// its first row holds at the distance itself.
+type table struct {
+	functions  connect.Pair
+	r, in, out []float64
+}
+
+// tabulate covers every distance in the window. Where the functions end sooner, so does the table, with a row of 0.
+func tabulate(m model.Model) *table {
+	f := m.Functions
+	end := min(max(f.In.Range(), f.Out.Range()), m.Window.Diameter())
+	breaks := slices.Concat([]float64{0, end}, f.In.Breaks(), f.Out.Breaks())
+	breaks = slices.DeleteFunc(breaks, func(r float64) bool { return r > end })
+	slices.Sort(breaks)
+	breaks = slices.Compact(breaks)
+
+	t := &table{functions: f}
+	for i, r := range breaks {
+		if i > 0 {
+			t.refine(math.Nextafter(breaks[i-1], r), r, deepest)
+		}
+		t.add(r, r)
+		if beyond := math.Nextafter(r, math.Inf(1)); t.steps(r, beyond) {
+			t.add(r, beyond)
+		}
+	}
+	if len(t.r) == 1 { // both functions are 0, and interpolation needs two rows
+		t.add(m.Window.Diameter(), 0)
+	}
+	return t
+}
+
+// add appends a row for the distance r, with the functions' values at another that is as good as equal.
+func (t *table) add(r, at float64) {
+	t.r = append(t.r, r)
+	t.in = append(t.in, t.functions.In.At(at))
+	t.out = append(t.out, t.functions.Out.At(at))
+}
+
+func (t *table) steps(r, beyond float64) bool {
+	jumps := func(f connect.Func) bool {
+		const rounding = 1e-9 // relative
+		return math.Abs(f.At(beyond)-f.At(r)) > rounding*f.At(r)
+	}
+	return jumps(t.functions.In) || jumps(t.functions.Out)
+}
+
+// refine adds the rows that are needed strictly between two distances, where the functions are smooth.
+func (t *table) refine(from, to float64, halvings int) {
+	straight := isStraight(t.functions.In, from, to) && isStraight(t.functions.Out, from, to)
+	middle := (from + to) / 2
+	if straight || halvings == 0 || middle == from || middle == to {
+		return
+	}
+	t.refine(from, middle, halvings-1)
+	t.add(middle, middle)
+	t.refine(middle, to, halvings-1)
+}
+
+// isStraight looks at three places, since a curve with an inflection can cross its chord at any one.
+func isStraight(f connect.Func, from, to float64) bool {
+	first, last := f.At(from), f.At(to)
+	for _, share := range []float64{0.25, 0.5, 0.75} {
+		value := f.At(from + share*(to-from))
+		line := first + share*(last-first)
+		if math.Abs(line-value) > min(absoluteError, relativeError*value+negligible) {
+			return false
+		}
+	}
+	return true
+}
