@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -120,9 +121,13 @@ func TestAFolderIsTheSameWhicheverCommandCameLast(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := contents(t, boundsLast)["geosweep-files.txt"]
+	listing := func(dir string) string {
+		times := regexp.MustCompile(`timings.csv table .*`) // they differ from run to run
+		return times.ReplaceAllString(contents(t, dir)["geosweep-files.txt"], "timings.csv")
+	}
+	want := listing(boundsLast)
 	for _, dir := range []string{runLast, merged} {
-		if got := contents(t, dir)["geosweep-files.txt"]; got != want {
+		if got := listing(dir); got != want {
 			t.Errorf("got the files\n%s\nwant\n%s", got, want)
 		}
 	}

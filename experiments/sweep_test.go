@@ -109,7 +109,7 @@ func TestTinySamplesAndEqualFunctionsHaveDefinedValues(t *testing.T) {
 	}
 	for _, out := range []string{"f_out.p=0.2", "f_out.p=0.8"} {
 		report := runSweep(t, t.TempDir(), out, "measure=percolation,sdpi,overlap", "boundary=box,torus", "estimators="+strings.Join(names, ","))
-		if rows, want := len(report.Table.Rows), 2*3*(11+2*len(names)); rows != want {
+		if rows, want := len(report.Table.Rows), 2*3*(10+3*len(names)); rows != want {
 			t.Errorf("%s: %d rows, want %d", out, rows, want)
 		}
 		for _, row := range report.Table.Rows {

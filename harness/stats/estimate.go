@@ -19,6 +19,9 @@ const (
 	Difference  Kind = "difference"   // of two fractions: from −1 to 1
 	Proportion  Kind = "proportion"   // 0 or 1 in each trial
 	Computed    Kind = "computed"     // fixed by theory, and so the same in every trial
+
+	// BrittleDifference is the [Difference] of two fractions that are [Brittle].
+	BrittleDifference Kind = "brittle-difference"
 )
 
 // limits returns the least and the greatest value of a kind.
@@ -28,7 +31,7 @@ func (k Kind) limits() (least, greatest float64) {
 		return math.Inf(-1), math.Inf(1)
 	case Fraction, Brittle, Proportion:
 		return 0, 1
-	case Difference:
+	case Difference, BrittleDifference:
 		return -1, 1
 	default:
 		return 0, math.Inf(1)

@@ -28,7 +28,7 @@ type entrant struct {
 //
 // It holds at most mostValues values in memory. If the sweep has more than [mostPasses] times as many, it pairs only
 // the first trials.
-func AddDifferences(table *summary.Table, results *harness.Results, estimators []string, dir string, mostValues int) error {
+func AddDifferences(t *summary.Table, results *harness.Results, estimators []string, dir string, mostValues int) error {
 	all := contests(results, estimators)
 	if len(all) == 0 {
 		return nil
@@ -51,10 +51,10 @@ func AddDifferences(table *summary.Table, results *harness.Results, estimators [
 		if err != nil {
 			return err
 		}
-		table.Rows = append(table.Rows, rows...)
+		t.Rows = append(t.Rows, rows...)
 		batch, held = nil, 0
 	}
-	slices.SortStableFunc(table.Rows, func(a, b summary.Row) int {
+	slices.SortStableFunc(t.Rows, func(a, b summary.Row) int {
 		return cmp.Or(a.Point.Compare(b.Point), cmp.Compare(a.Lambda, b.Lambda), cmp.Compare(a.Metric.Name, b.Metric.Name))
 	})
 	return nil
@@ -124,13 +124,7 @@ func differences(batch []contest, dir string) ([]summary.Row, error) {
 	for _, c := range batch {
 		first := overlaps(firstCell)
 		for k := 1; k < len(c); k++ {
-			row := summary.Row{
-				Point:    c[k].cell.Point,
-				Lambda:   c[k].cell.Lambdas[0],
-				Measure:  measure.Overlap.Name,
-				Metric:   measure.DifferenceMetric(c[k].estimator, c[0].estimator),
-				Estimate: pairedMean(overlaps(firstCell+k), first),
-			}
+			row := c[k].minus(c[0], overlaps(firstCell+k), first)
 			if row.Trials > 0 {
 				rows = append(rows, row)
 			}
@@ -140,11 +134,24 @@ func differences(batch []contest, dir string) ([]summary.Row, error) {
 	return rows, nil
 }
 
-// pairedMean estimates the mean of x − y. A trial that either lacks is NaN there, and so is left out.
-func pairedMean(x, y []float64) stats.Estimate {
+// minus returns the row of the mean of x − y, the overlaps of the two entrants by trial.
+func (e entrant) minus(first entrant, x, y []float64) summary.Row {
+	row := summary.Row{
+		Point:   e.cell.Point,
+		Lambda:  e.cell.Lambdas[0],
+		Measure: measure.Overlap.Name,
+		Metric:  measure.DifferenceMetric(e.estimator, first.estimator),
+	}
+	kind := row.Metric.Kind
+	if row.Lambda == 0 { // there are no nodes, so every overlap is 0
+		kind = stats.Computed
+	} else if e.cell.Metrics[measure.OverlapColumn].Kind == stats.Brittle {
+		kind = stats.BrittleDifference
+	}
 	var moments stats.Moments
 	for trial := range min(len(x), len(y)) {
-		moments.Add(x[trial] - y[trial])
+		moments.Add(x[trial] - y[trial]) // NaN, and so left out, if either lacks the trial
 	}
-	return moments.Estimate(stats.Difference)
+	row.Estimate = moments.Estimate(kind)
+	return row
 }
