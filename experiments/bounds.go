@@ -13,7 +13,7 @@ import (
 
 // The relative half-width of the simulated lower bounds, and the time for each threshold.
 const (
-	DefaultPrecision = 0.005
+	DefaultPrecision = ladder.DefaultPrecision
 	minPrecision     = 1e-5
 	maxPrecision     = 0.5
 	DefaultBudget    = search.DefaultBudget
@@ -22,7 +22,8 @@ const (
 // BoundsOptions says how to find thresholds. Without a Deadline, each gets [DefaultBudget].
 type BoundsOptions struct {
 	harness.Options
-	Precision float64  // 0 means [DefaultPrecision]
+	// Precision is the relative half-width wanted. 0 means [DefaultPrecision] for the lower bounds, and 0.04 for onsets.
+	Precision float64
 	Formats   []string // as in [RunOptions]
 	// Starting, if set, is told of each search as it starts.
 	Starting func(name string, at harness.Point)
@@ -86,9 +87,9 @@ func (s *Sweep) Bounds(ctx context.Context, dir string, options BoundsOptions) (
 
 func (s *Sweep) boundsRequest(options BoundsOptions) (ladder.Request, error) {
 	asked := *s.Config
-	asked.Precision = cmp.Or(options.Precision, DefaultPrecision)
+	asked.Precision = options.Precision
 	request := ladder.Request{Config: &asked, Points: s.Points}
-	if inRange := asked.Precision >= minPrecision && asked.Precision <= maxPrecision; !inRange {
+	if inRange := asked.Precision >= minPrecision && asked.Precision <= maxPrecision; !inRange && asked.Precision != 0 {
 		return request, harness.BadInput("precision %g: use a relative half-width from %g to %g",
 			asked.Precision, minPrecision, maxPrecision)
 	}

@@ -61,7 +61,7 @@ func TestBoundsOfTheNoisyDiskResumeAndRebuild(t *testing.T) {
 			t.Errorf("%+v, want %g", got, want)
 		}
 	}
-	if len(report.Thresholds) != 4 || len(report.Files) != 6 {
+	if len(report.Thresholds) != 4 || len(report.Files) != 7 {
 		t.Errorf("%d thresholds, and the files %v", len(report.Thresholds), report.Files)
 	}
 	first, _ := os.ReadFile(filepath.Join(dir, thresholdsFile))
@@ -183,7 +183,7 @@ func TestEveryPresetsLadderIsInOrder(t *testing.T) {
 		for _, l := range findBounds(t, sweep, t.TempDir(), 0.2, noFigures).ladders {
 			ladder := l.Thresholds
 			for i, upper := range ladder[1:] {
-				if lower := ladder[i]; lower.Low > upper.High || !lower.Decided() {
+				if lower := ladder[i]; lower.Kind == "lower" && (lower.Value > upper.Value || !lower.Decided()) {
 					t.Errorf("%s: %+v is above %+v", preset.Name, lower, upper)
 				}
 			}

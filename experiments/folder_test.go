@@ -170,10 +170,10 @@ func TestARougherSearchKeepsTheBetterThreshold(t *testing.T) {
 	}
 }
 
-// Close functions need a far higher intensity for the η graph than for I, and so far more memory.
+// A faint, long range needs large tori, and so much memory.
 func TestAThresholdOutOfReachLeavesTheOthers(t *testing.T) {
-	sweep := boundsSweep(t, noisyConnection, "d=2", "f_in.p=0.5", "f_out.p=0.4999")
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(1 << 30))
+	sweep := boundsSweep(t, noisyConnection, "d=2", `f_in={shape="table",r=[0,1,1,60],p=[0.8,0.8,1e-5,1e-5]}`)
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(64 << 20))
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 	defer cancel()
 	report, _ := sweep.Bounds(ctx, t.TempDir(), BoundsOptions{Formats: []string{noFigures}})

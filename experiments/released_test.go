@@ -108,8 +108,19 @@ func TestReleasedBoundsResume(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if report := findBounds(t, sweep, copyOfReleased(t, "format1-bounds"), 0.1, noFigures); report.Progress.Ran > 0 {
-		t.Errorf("ran %d trials again", report.Progress.Ran)
+	report := findBounds(t, sweep, copyOfReleased(t, "format1-bounds"), 0.1, noFigures)
+	results, err := report.PerTrial(func(harness.Cell) bool { return true })
+	if err != nil {
+		t.Fatal(err)
+	}
+	clusters := 0 // for β/ν, which that version did not measure
+	for _, cell := range results.Plan.Cells {
+		if strings.HasSuffix(cell.Metrics[0].Name, "largest_cluster") {
+			clusters += cell.Trials
+		}
+	}
+	if report.Progress.Ran != clusters {
+		t.Errorf("ran %d trials, of which only %d are new", report.Progress.Ran, clusters)
 	}
 }
 

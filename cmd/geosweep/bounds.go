@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/geosweep/geosweep/experiments"
+	"github.com/geosweep/geosweep/experiments/threshold"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
 )
@@ -26,7 +27,7 @@ func boundsCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
 			start := time.Now()
-			if options.Precision == 0 {
+			if options.Precision == 0 && c.Flags().Changed("precision") {
 				return harness.BadInput("precision 0: use a positive relative half-width, such as %g", experiments.DefaultPrecision)
 			}
 			flags.Without = config.NeedAll
@@ -53,6 +54,8 @@ func boundsCommand() *cobra.Command {
 	addWorkersFlag(c, &options.Workers)
 	addForFlag(c, &options.Deadline)
 	addFormatFlag(c, &options.Formats)
-	c.Flags().Float64Var(&options.Precision, "precision", experiments.DefaultPrecision, "relative half-`width` wanted for the simulated lower bounds")
+	c.Flags().Float64Var(&options.Precision, "precision", 0, fmt.Sprintf(
+		"relative half-`width` wanted (default %g for the simulated lower bounds, and %g for onsets)",
+		experiments.DefaultPrecision, threshold.OnsetPrecision))
 	return c
 }

@@ -3,136 +3,148 @@ package threshold
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/geosweep/geosweep/experiments/random"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// rise is where a signal turns from negative to positive.
+// rise is where the mean of a curve passes a level on its way up.
 type rise struct {
 	Estimate
-	slope  float64
 	spread float64 // the width of the interval from sampling alone
-	// below and above say whether the signal was clearly negative before the best place, and clearly positive after.
+	// below and above say whether the mean was clearly under the level before the best place, and clearly over it after.
 	below, above bool
 }
 
-// findRise locates the rise of a signal, which reads one sum from each curve at a shared intensity.
-func findRise(curves []Curve, signal func([]powers) float64) rise {
-	lambdas, sizes := sharedGrid(curves)
-	if len(lambdas) < 2 {
+const (
+	// mostScore caps a point's weight, in standard errors, so that no single point outweighs several.
+	mostScore = 8
+	// Evidence for a side is one point, or up to evidenceRun in a row. Since the best of several is taken, it must
+	// exceed the critical value by the factor evidenceMargin.
+	evidenceRun    = 5
+	evidenceMargin = 1.25
+	// tiny stands in for a divisor of zero.
+	tiny = 1e-12
+)
+
+// signal is a curve's mean less a level, at each intensity.
+type signal struct {
+	lambdas   []float64
+	observed  []float64
+	resampled [][]float64
+	weights   []float64 // which turn the signal into standard errors
+	units     float64   // that were resampled
+}
+
+func newSignal(c Curve, level float64) signal {
+	g := group(c.Values...)
+	read := func(stream *random.Stream) []float64 {
+		ys := make([]float64, len(c.Lambdas))
+		for k, sum := range g.total(stream) {
+			if sum.count > 0 {
+				ys[k] = sum.mean() - level
+			}
+		}
+		return ys
+	}
+	s := signal{lambdas: c.Lambdas, observed: read(nil), units: float64(len(g))}
+	stream := resampleKey.Stream()
+	for range resamples {
+		s.resampled = append(s.resampled, read(&stream))
+	}
+	for k, y := range s.observed {
+		s.weights = append(s.weights, min(math.Abs(s.score(k, k+1)), mostScore)/max(math.Abs(y), tiny))
+	}
+	return s
+}
+
+// score is the sum of the signal over some points, in standard errors.
+func (s signal) score(from, to int) float64 {
+	sums := make([]float64, len(s.resampled))
+	for i, ys := range s.resampled {
+		sums[i] = floats.Sum(ys[from:to])
+	}
+	return floats.Sum(s.observed[from:to]) / max(stat.StdDev(sums, nil), tiny)
+}
+
+// sides reports whether the signal is clearly negative somewhere before point k, and clearly positive from it on.
+func (s signal) sides(k int) (below, above bool) {
+	clear := evidenceMargin * criticalValue(s.units)
+	for i := 0; i < k && !below; i++ {
+		below = min(s.score(i, i+1), s.score(i, min(k, i+evidenceRun))) < -clear
+	}
+	for end := k + 1; end <= len(s.observed) && !above; end++ {
+		above = max(s.score(end-1, end), s.score(max(k, end-evidenceRun), end)) > clear
+	}
+	return below, above
+}
+
+// findRise locates the intensity at which a curve's mean rises through a level.
+func findRise(c Curve, level float64) rise {
+	c = c.withTrials(minTrials)
+	if len(c.Lambdas) < 2 {
 		return rise{Estimate: Undecided(fmt.Sprintf("not bracketed: needs two values of λ with %d trials each", minTrials))}
 	}
-	observed := readSignal(sizes, signal, nil)
-	stream := resampleKey.Stream()
-	others := make([][]float64, resamples)
-	for i := range others {
-		others[i] = readSignal(sizes, signal, &stream)
+	s := newSignal(c, level)
+	k, value := s.bestRise(s.observed)
+	places := make([]float64, resamples)
+	for i, ys := range s.resampled {
+		_, places[i] = s.bestRise(ys)
 	}
-	// score is the sum of the signal over some points, in standard errors.
-	column := make([]float64, resamples)
-	score := func(from, to int) float64 {
-		for i := range others {
-			column[i] = floats.Sum(others[i][from:to])
-		}
-		return floats.Sum(observed[from:to]) / max(stat.StdDev(column, nil), 1e-12)
-	}
-	// Each point counts in standard errors, but no single point outweighs several.
-	weights := make([]float64, len(lambdas))
-	for k, y := range observed {
-		weights[k] = min(math.Abs(score(k, k+1)), 8) / max(math.Abs(y), 1e-12)
-	}
-	units := float64(len(slices.MinFunc(sizes, func(a, b grouped) int { return len(a) - len(b) })))
-	critical := math.Sqrt(units/(units-1)) * distuv.StudentsT{Sigma: 1, Nu: units - 1}.Quantile(0.975)
-
-	k, value := bestRise(lambdas, observed, weights)
-	var r rise
-	for i := range observed { // the evidence is one point, or up to five in a row from it towards the rise
-		r.below = r.below || i < k && min(score(i, i+1), score(i, min(k, i+5))) < -1.25*critical
-		r.above = r.above || i >= k && max(score(i, i+1), score(max(k, i-4), i+1)) > 1.25*critical
-	}
-	for i := range others {
-		_, column[i] = bestRise(lambdas, others[i], weights)
-	}
-	slices.Sort(column)
-	outside := distuv.UnitNormal.CDF(-critical)
-	low, high := stat.Quantile(outside, stat.Empirical, column, nil), stat.Quantile(1-outside, stat.Empirical, column, nil)
-	r.below, r.above = r.below && !math.IsInf(low, -1), r.above && !math.IsInf(high, 1)
+	low, high := middle(places, s.units)
+	below, above := s.sides(k)
+	r := rise{below: below && !math.IsInf(low, -1), above: above && !math.IsInf(high, 1)}
 	if !r.below || !r.above {
-		r.Estimate = Undecided(fmt.Sprintf("not bracketed: λ from %.4g to %.4g is not clearly on both sides of it; a wider range or more trials may decide",
-			lambdas[0], lambdas[len(lambdas)-1]))
+		r.Estimate = s.whyNot(r, k, c.Volume).estimate()
 		return r
 	}
+
+	before, after := s.lambdas[k-1], s.lambdas[k]
+	bend := s.bendAround(k)
 	r.spread = high - low
-	r.slope = (observed[k] - observed[k-1]) / (lambdas[k] - lambdas[k-1])
-	bend := bendAround(lambdas, observed, k, r.slope)
-	r.Estimate = Estimate{Value: value, Low: min(low, value) - bend*(value-lambdas[k-1]), High: max(high, value) + bend*(lambdas[k]-value)}
-	// The signal's sign at a grid point is known without interpolation.
-	if observed[k-1]*weights[k-1] < -critical {
-		r.Low = max(r.Low, lambdas[k-1])
+	r.Estimate = Estimate{
+		Value: value,
+		Low:   max(min(low, value)-bend*(value-before), 0),
+		High:  max(high, value) + bend*(after-value),
 	}
-	if observed[k]*weights[k] > critical {
-		r.High = min(r.High, lambdas[k])
+	// The signal's sign at a grid point is known without interpolation.
+	if s.score(k-1, k) < -criticalValue(s.units) {
+		r.Low = max(r.Low, before)
+	}
+	if s.score(k, k+1) > criticalValue(s.units) {
+		r.High = min(r.High, after)
 	}
 	return r
 }
 
-// mostPoints thins a very fine grid, since resampling costs time and memory for each point.
-const mostPoints = 500
-
-// sharedGrid returns the intensities at which all the curves have enough trials, and each curve's sums there.
-func sharedGrid(curves []Curve) (lambdas []float64, sizes []grouped) {
-	lambdas = slices.DeleteFunc(slices.Clone(curves[0].Lambdas), func(lambda float64) bool {
-		return slices.ContainsFunc(curves, func(c Curve) bool {
-			k, found := slices.BinarySearch(c.Lambdas, lambda)
-			return !found || len(c.Values[k]) < minTrials || group(c.Values[k]).total(nil)[0].count < minTrials
-		})
-	})
-	if count := len(lambdas); count > mostPoints {
-		for k := range mostPoints {
-			lambdas[k] = lambdas[k*(count-1)/(mostPoints-1)]
-		}
-		lambdas = lambdas[:mostPoints]
+// whyNot tells a grid that lies on one side of the rise from one whose ends are too noisy.
+func (s signal) whyNot(r rise, k int, volume float64) *refusal {
+	first, last := s.lambdas[0], s.lambdas[len(s.lambdas)-1]
+	cause := fmt.Sprintf("not bracketed: at n = %g, λ from %.4g to %.4g is ", volume, first, last)
+	switch {
+	case k == 0:
+		return &refusal{cause + "all above it", "add lower values of λ"}
+	case k == len(s.lambdas):
+		return &refusal{cause + "all below it", "add higher values of λ"}
+	case r.below:
+		return &refusal{cause + "not clearly above it at the top", "add higher values of λ, or more trials"}
+	case r.above:
+		return &refusal{cause + "not clearly below it at the bottom", "add lower values of λ, or more trials"}
 	}
-	for _, c := range curves {
-		var values [][]float64
-		for _, lambda := range lambdas {
-			k, _ := slices.BinarySearch(c.Lambdas, lambda)
-			values = append(values, c.Values[k])
-		}
-		sizes = append(sizes, group(values...))
-	}
-	return lambdas, sizes
+	return &refusal{cause + "not clearly on either side of it", "add more trials, or a wider range of λ"}
 }
 
-func readSignal(sizes []grouped, signal func([]powers) float64, stream *random.Stream) []float64 {
-	var totals [][]powers
-	for _, g := range sizes {
-		totals = append(totals, g.total(stream))
-	}
-	ys, sums := make([]float64, len(totals[0])), make([]powers, len(sizes))
-	for k := range ys {
-		for i := range sums {
-			sums[i] = totals[i][k]
-		}
-		if y := signal(sums); !math.IsNaN(y) {
-			ys[k] = y
-		}
-	}
-	return ys
-}
-
-// bestRise returns the k for which the signal is most convincingly negative before point k and positive from it on,
+// bestRise returns the k for which ys is most convincingly negative before point k and positive from it on,
 // and the straight line's zero there: −Inf or +Inf if k is at an end.
-func bestRise(lambdas, ys, weights []float64) (k int, lambda float64) {
+func (s signal) bestRise(ys []float64) (k int, lambda float64) {
 	// The signal may also be positive at the very start, as overlap is in a sample of a few nodes.
-	sum, peak, deepest := 0.0, 0.0, 0.0
+	var sum, peak, deepest float64
 	for i, y := range ys {
-		if sum += y * weights[i]; peak-sum > deepest {
-			k, deepest = i+1, peak-sum
+		sum += y * s.weights[i]
+		if peak-sum > deepest {
+			k = i + 1
+			deepest = peak - sum
 		}
 		peak = max(peak, sum)
 	}
@@ -142,18 +154,17 @@ func bestRise(lambdas, ys, weights []float64) (k int, lambda float64) {
 	case len(ys):
 		return k, math.Inf(1)
 	}
-	return k, lambdas[k-1] + (lambdas[k]-lambdas[k-1])*ys[k-1]/(ys[k-1]-ys[k])
+	before, after := s.lambdas[k-1], s.lambdas[k]
+	return k, before + (after-before)*ys[k-1]/(ys[k-1]-ys[k])
 }
 
 // bendAround says how far a straight line may be trusted between points k−1 and k: 0 if its neighbours have the
 // same slope, and 1 if the signal may be a step anywhere in between.
-func bendAround(lambdas, ys []float64, k int, slope float64) float64 {
-	if k < 2 || k+1 >= len(ys) {
+func (s signal) bendAround(k int) float64 {
+	if k < 2 || k+1 >= len(s.observed) {
 		return 1
 	}
-	bend := 0.0
-	for _, i := range []int{k - 1, k + 1} {
-		bend = max(bend, math.Abs((ys[i]-ys[i-1])/(lambdas[i]-lambdas[i-1])/slope-1))
-	}
+	slope := func(i int) float64 { return (s.observed[i] - s.observed[i-1]) / (s.lambdas[i] - s.lambdas[i-1]) }
+	bend := max(math.Abs(slope(k-1)/slope(k)-1), math.Abs(slope(k+1)/slope(k)-1))
 	return min(bend*bend, 1)
 }

@@ -26,10 +26,21 @@ type Scaling struct {
 	Event string
 	// Exponent is the θ with which the transition's width fell, as volume^−θ, between the largest sizes.
 	Exponent float64
+	// Limited says that more trials would hardly narrow the interval.
+	Limited bool
 
-	noise, drift float64 // the interval's two parts, in ln λ
+	logs         []logSample
+	noise, drift float64 // two of the interval's parts, in ln λ
 	driftIsReal  bool    // rather than noise
+	reached      float64 // the relative half-width from those parts
 }
+
+const (
+	// resampledErrors make a 95% interval: Student's quantile for [firstTrials].
+	resampledErrors = 1.97
+	// realErrors is the standard errors from which a change with size is taken for drift.
+	realErrors = 2.5
+)
 
 // FromTransitions estimates the threshold from the transitions of each size, working in ln λ.
 //
@@ -39,41 +50,67 @@ type Scaling struct {
 // size to size, the drift that is left is taken to lie between none and (last change)/(q − 1), and in the plane,
 // where the law settles fast, within (last change)/(q² − 1).
 func (p *Percolation) FromTransitions(batches []Batch, values [][]float64) Scaling {
-	s := Scaling{Estimate: Undecided("not bracketed: too few trials finished to compare the sizes"), Batches: batches, Event: p.event()}
+	if len(batches) > 0 {
+		p = p.inTorus(batches[0].Volume)
+	}
+	s := Scaling{Batches: batches, Event: p.event(), reached: math.Inf(1)}
+	s.Estimate = Undecided("not bracketed: too few trials finished to compare the sizes")
 	if len(values) != len(p.shares()) {
 		return s
 	}
 	var sizes []logSample
 	for i, all := range values {
-		// Only an unbroken run of trials counts: the ones that finish first are not typical.
-		if gap := slices.IndexFunc(all, math.IsNaN); gap >= 0 {
-			all = all[:gap]
-		}
-		if len(all) < firstTrials/4 {
+		all = unbroken(all)
+		if len(all) < fewestFinished {
 			return s
 		}
-		s.Sizes = append(s.Sizes, Size{batches[i].Volume, slices.Sorted(slices.Values(all))})
-		sizes = append(sizes, newLogSample(all, s.Sizes[i].Transitions))
+		sizes = append(sizes, newLogSample(all))
+		s.Sizes = append(s.Sizes, Size{batches[i].Volume, sizes[i].sorted})
 	}
+
+	s.logs = sizes
 	value, change, q := p.fit(sizes, nil)
 	stream := resampleKey.Stream()
 	var resampled, changes [resamples]float64
 	for i := range resamples {
 		resampled[i], changes[i], _ = p.fit(sizes, &stream)
 	}
-	s.noise, s.Exponent = 1.97*stat.StdDev(resampled[:], nil), math.Log(q)/math.Log(sizeRatio)
+	s.Exponent = math.Log(q) / math.Log(sizeRatio)
+	s.noise = resampledErrors * stat.StdDev(resampled[:], nil)
 	s.drift = math.Abs(change) * (1/(q-1) - 1/(q*q-1))
 	if p.planar() {
 		s.drift = math.Abs(change) / (q*q - 1)
 	}
-	s.driftIsReal = math.Abs(change) > 2.5*stat.StdDev(changes[:], nil)
-	if margin := s.noise + s.drift; q > 1 && margin < 1 {
-		top := s.Sizes[len(s.Sizes)-1]
-		s.Estimate = Estimate{math.Exp(value), math.Exp(value - margin), math.Exp(value + margin), fmt.Sprintf(
-			"%d sizes up to n = %g (%d trials there); sampling error ±%.2g%% and finite-size drift ±%.2g%%",
-			len(sizes), top.Volume, len(top.Transitions), 100*s.noise, 100*s.drift)}
+	s.driftIsReal = math.Abs(change) > realErrors*stat.StdDev(changes[:], nil)
+	if !(q > 1 && s.noise+s.drift < 1) {
+		s.Note = "not bracketed: the transition does not clearly narrow from size to size"
+		return s
 	}
+	s.reached = math.Sinh(s.noise + s.drift)
+
+	top := s.Sizes[len(s.Sizes)-1]
+	note := fmt.Sprintf("%d sizes up to n = %g (%d trials there); sampling error ±%.2g%% and finite-size drift ±%.2g%%",
+		len(sizes), top.Volume, len(top.Transitions), 100*s.noise, 100*s.drift)
+	// The shift lies between none and its most, so half of it goes into the value and half into the interval.
+	shift := p.spreadShift(top.Volume) / 2
+	if shift > 0 {
+		note += fmt.Sprintf(", and ±%.2g%% since tori as long as the range are out of reach", 100*shift)
+	}
+	s.Limited = s.reached <= shift
+	margin := s.noise + s.drift + shift
+	s.Estimate = Exact(math.Exp(value+shift), note).widened(margin, margin).AtLeast(p.unit)
 	return s
+}
+
+// fewestFinished is the fewest trials of a size from which its width is taken, to within a tenth.
+const fewestFinished = 50
+
+// unbroken returns the trials up to the first that is missing: the ones that finish first are not typical.
+func unbroken(values []float64) []float64 {
+	if gap := slices.IndexFunc(values, math.IsNaN); gap >= 0 {
+		return values[:gap]
+	}
+	return values
 }
 
 // fit returns the estimate of ln λc, its change from the smaller sizes to the larger, and the factor by which the
@@ -88,12 +125,14 @@ func (p *Percolation) fit(sizes []logSample, stream *random.Stream) (value, chan
 		value = sizes[1].quantile(planarWrapping, stream)
 		return value, value - sizes[0].quantile(planarWrapping, stream), q
 	}
-	crossing := func(small, large powers) float64 {
-		return (large.mean()*small.deviation() - small.mean()*large.deviation()) / (small.deviation() - large.deviation())
-	}
 	value = crossing(sums[1], sums[2])
 	change = value - crossing(sums[0], sums[1])
 	return value + change/(q*q-1), change, q
+}
+
+// crossing returns the point that is as many standard deviations from the mean of one size as from the other's.
+func crossing(small, large powers) float64 {
+	return (large.mean()*small.deviation() - small.mean()*large.deviation()) / (small.deviation() - large.deviation())
 }
 
 // logSample is the logarithms of one size's transitions.
@@ -102,12 +141,12 @@ type logSample struct {
 	sorted []float64 // the transitions themselves
 }
 
-func newLogSample(transitions, sorted []float64) logSample {
+func newLogSample(transitions []float64) logSample {
 	logs := make([]float64, len(transitions))
 	for i, t := range transitions {
 		logs[i] = math.Log(t)
 	}
-	return logSample{group(logs), sorted}
+	return logSample{group(logs), slices.Sorted(slices.Values(transitions))}
 }
 
 // quantile needs no actual resample: a resample's quantile is the sample's at a binomially shifted rank.

@@ -7,32 +7,49 @@ import (
 )
 
 const (
-	sizeRatio   = 8
+	// sizeRatio about halves the transition's width from size to size.
+	sizeRatio = 8
+	// firstTrials give the width of the largest size's transition to within 5%.
 	firstTrials = 200
 	// maxSizeNodes stops the growth of windows, counted in nodes at mean degree 1.
 	maxSizeNodes = 4e6
+	// maxSearchTrials bounds the memory of a search's values.
+	maxSearchTrials = 1e7
 )
 
 // Estimate finds the threshold on the calling goroutine, to the given relative half-width. If ctx reaches its
 // deadline first, the interval is wider.
 func (p *Percolation) Estimate(ctx context.Context, seed uint64, precision float64) (Scaling, error) {
+	return p.Search(precision, p.runner(ctx, seed, (*Transition).Find))
+}
+
+// runner runs trials on the calling goroutine, and remembers them.
+func (p *Percolation) runner(ctx context.Context, seed uint64,
+	measure func(*Transition, context.Context, uint64, int) (float64, error)) Runner {
 	known := map[float64][]float64{}
-	return p.Search(precision, func(batches []Batch) (values [][]float64, complete bool, err error) {
-		for _, b := range batches {
-			transition, err := p.NewTransition(b.Volume)
-			for trial := len(known[b.Volume]); trial < b.Trials && err == nil; trial++ {
-				var lambda float64
-				if lambda, err = transition.Find(ctx, seed, trial); err == nil {
-					known[b.Volume] = append(known[b.Volume], lambda)
-				}
+	extend := func(b Batch) error {
+		transition, err := p.NewTransition(b.Volume)
+		if err != nil {
+			return err
+		}
+		for trial := len(known[b.Volume]); trial < b.Trials; trial++ {
+			value, err := measure(transition, ctx, seed, trial)
+			if err != nil {
+				return err
 			}
-			if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+			known[b.Volume] = append(known[b.Volume], value)
+		}
+		return nil
+	}
+	return func(batches []Batch) (values [][]float64, complete bool, err error) {
+		for _, b := range batches {
+			if err := extend(b); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 				return nil, false, err
 			}
 			values = append(values, known[b.Volume][:min(b.Trials, len(known[b.Volume]))])
 		}
 		return values, ctx.Err() == nil, nil
-	})
+	}
 }
 
 // shares returns the relative number of trials at each size. Small windows are cheap, so they get more.
@@ -49,29 +66,45 @@ func (p *Percolation) Search(precision float64, run Runner) (Scaling, error) {
 	if answer, settled := p.Settled(0); settled {
 		return Scaling{Estimate: answer}, nil
 	}
-	shares, smallest, trials := p.shares(), p.firstVolume(), firstTrials
-	var best Scaling
+	smallest := p.firstVolume()
+	p = p.inTorus(smallest)
+	trials := firstTrials
+	best := Scaling{reached: math.Inf(1)}
 	for {
-		batches := make([]Batch, len(shares))
-		for i, share := range shares {
-			batches[i] = Batch{Volume: smallest * math.Pow(sizeRatio, float64(i)), Trials: share * trials}
+		var batches []Batch
+		for i, share := range p.shares() {
+			batches = append(batches, Batch{Volume: smallest * math.Pow(sizeRatio, float64(i)), Trials: share * trials})
 		}
 		values, complete, err := run(batches)
 		if err != nil {
 			return best, err
 		}
 		now := p.FromTransitions(batches, values)
-		if now.Decided() && complete || now.Precision() <= best.Precision() {
+		if now.Decided() && complete || now.reached <= best.reached {
 			best = now
 		}
-		largest := batches[len(batches)-1].Volume
-		switch {
-		case best.Precision() <= precision || !complete || trials > 1e7:
+		precise := max(best.reached, best.Precision()) <= precision
+		if precise || best.Limited || !complete || trials > maxSearchTrials {
 			return best, nil
-		case now.driftIsReal && now.drift > precision/2 && largest*sizeRatio*p.unit <= maxSizeNodes:
-			smallest, trials = smallest*sizeRatio, max(trials/4, firstTrials)
-		default:
-			trials = int(float64(trials) * min(max(math.Pow(now.Precision()/precision, 2), 1.1), 4))
+		}
+		if now.driftIsReal && now.drift > precision/2 && p.canGrowTo(batches[len(batches)-1].Volume*sizeRatio) {
+			smallest *= sizeRatio
+			trials = max(trials/4, firstTrials)
+		} else {
+			trials = moreTrials(trials, max(now.reached, now.Precision())/precision, 4)
 		}
 	}
+}
+
+func (p *Percolation) canGrowTo(volume float64) bool {
+	if p.spread && (p.holdsRange(volume) || p.cost(volume) > mostCost) {
+		return false
+	}
+	return volume*p.unit <= maxSizeNodes
+}
+
+// moreTrials returns the trials that should narrow an interval by the given factor: a tenth more at least, so that a
+// search ends, and no more than the given multiple, since an early interval is itself uncertain.
+func moreTrials(trials int, narrower, most float64) int {
+	return int(float64(trials) * min(max(narrower*narrower, 1.1), most))
 }

@@ -195,7 +195,7 @@ func TestSearchesFindAToyEstimator(t *testing.T) {
 	}
 	curve, _ := SearchHalf(noisyDisk, 2, 100, run)
 	curves, _ := SearchOnset(noisyDisk, 2, run)
-	for precision, e := range map[float64]Estimate{halfPrecision: Half(curve), onsetPrecision: Onset(curves)} {
+	for precision, e := range map[float64]Estimate{HalfPrecision: Half(curve), OnsetPrecision: Onset(curves)} {
 		if e.Precision() > precision || !(reference{value: 3}).agrees(e) {
 			t.Errorf("%+v, want 3 within %g", e, precision)
 		}

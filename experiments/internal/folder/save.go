@@ -63,7 +63,10 @@ func (s Sweep) Save(dir string) (replaced string, err error) {
 // result is as that of [Sweep.Save].
 func (b *Bounds) Ask(dir string, request ladder.Request) (replaced string, err error) {
 	losesRows := b.Config != nil && !hasModelsOf(request, b.Request)
-	command := fmt.Sprintf("bounds --precision %g", request.Config.Precision)
+	command := "bounds"
+	if request.Config.Precision != 0 {
+		command += fmt.Sprintf(" --precision %g", request.Config.Precision)
+	}
 	if replaced, err = saveConfig(dir, boundsConfigFile, stamped(request.Config, command), losesRows); err != nil {
 		return "", err
 	}

@@ -1,7 +1,8 @@
 package ladder
 
 import (
-	"context"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/geosweep/geosweep/experiments/internal/measure"
@@ -29,7 +30,12 @@ func (e *Evidence) best(m Model, t Threshold, swept bool, key string, read func(
 		if found.Precision() >= t.Precision() && !explainsMore {
 			continue
 		}
-		t.Estimate, t.Scaling, t.Curves = found.Estimate, found.Scaling, found.Curves
+		t.Estimate = found.Estimate
+		t.Note = joinNotes(found.Note, found.Warning)
+		t.Warning = found.Warning
+		t.Exponents = found.Exponents
+		t.Scaling = found.Scaling
+		t.Curves = found.Curves
 		if m.Measures != nil && t.Decided() {
 			t.Note = "from the bounds command: " + t.Note
 		}
@@ -37,61 +43,31 @@ func (e *Evidence) best(m Model, t Threshold, swept bool, key string, read func(
 	return t
 }
 
-// batches adapts a search of package threshold to the journal.
-type batches struct {
-	name   string // of the threshold
-	metric string
-	cell   func(threshold.Batch) (harness.Cell, error)
+// moreTime is the advice for a search that has trials left to run.
+const moreTime = "run the bounds command again to go on, for longer with --for"
+
+// shortfall says that an estimate is less precise than its search was to make it, and what would help.
+func shortfall(e threshold.Estimate, f search.Finding) string {
+	if e.Decided() && e.Precision() <= f.Precision {
+		return ""
+	}
+	advice := ""
+	switch {
+	case f.Refusal != "" && e.Decided():
+		advice = "larger samples are out of reach: " + f.Refusal
+	case f.Refusal == "" && unfinished(f):
+		advice = "the time ran out: " + moreTime
+	}
+	if !e.Decided() || f.Precision == 0 {
+		return advice
+	}
+	return joinNotes(fmt.Sprintf("the precision %g was not reached, only %.3g", f.Precision, e.Precision()), advice)
 }
 
-// cells refuses samples that have grown past what the machine or the estimator takes.
-func (b batches) cells(wanted []threshold.Batch) ([]harness.Cell, error) {
-	cells := make([]harness.Cell, len(wanted))
-	for i, batch := range wanted {
-		cell, err := b.cell(batch)
-		if err != nil {
-			return nil, err
-		}
-		cell.Measure, cell.Trials = b.name, batch.Trials
-		if err := cell.Fits(harness.MemoryBudget()); err != nil {
-			return nil, err
-		}
-		cells[i] = cell
-	}
-	return cells, nil
+func unfinished(f search.Finding) bool {
+	return slices.ContainsFunc(f.Cells, func(c harness.Cell) bool { return !whole(f.Values(c, c.Metrics[0].Name), c) })
 }
 
-// runner keeps the batches that it was last given.
-func (b batches) runner(ctx context.Context, r *search.Runner) threshold.Runner {
-	return func(wanted []threshold.Batch) (values [][]float64, complete bool, err error) {
-		values = make([][]float64, len(wanted))
-		cells, err := b.cells(wanted)
-		if err != nil {
-			return values, false, r.Refuse(err)
-		}
-		if err := r.Keep(cells); err != nil {
-			return nil, false, err
-		}
-		results, complete, err := r.Gather(ctx, cells)
-		if err != nil {
-			return nil, false, err
-		}
-		for i, cell := range cells {
-			values[i] = search.Values(results.Series(i)[0], cell, b.metric)
-		}
-		return values, complete, nil
-	}
-}
-
-// storedBatches returns the cells of a finding as its search asked for them, with the values of one metric.
-func storedBatches(f search.Finding, metric string) (all []threshold.Batch, values [][]float64) {
-	for _, cell := range f.Cells {
-		batch := threshold.Batch{Volume: cell.Point.N, Trials: cell.Trials}
-		if len(cell.Lambdas) > 0 {
-			batch.Lambda = cell.Lambdas[0]
-		}
-		all = append(all, batch)
-		values = append(values, f.Values(cell, metric))
-	}
-	return all, values
+func whole(values []float64, cell harness.Cell) bool {
+	return len(values) == cell.Trials && !slices.ContainsFunc(values, math.IsNaN)
 }

@@ -54,13 +54,21 @@ func halfSearches(m Model, _ float64) []search.Search {
 				Key:     halfKey(e.Name, p),
 				Version: overlapVersion(p, e),
 				Run: func(ctx context.Context, r *search.Runner) error {
-					_, err := threshold.SearchHalf(m.Functions(), p.D, p.N, trials.runner(ctx, r))
+					run := trials.runner(ctx, r)
+					if done, err := trials.resume(r, run, preciseHalf); done {
+						return err
+					}
+					_, err := threshold.SearchHalf(m.Functions(), p.D, p.N, run)
 					return err
 				},
 			})
 		}
 	}
 	return searches
+}
+
+func preciseHalf(curves []threshold.Curve) bool {
+	return threshold.Half(curves[0]).Precision() <= threshold.HalfPrecision
 }
 
 func estimateHalves(l Ladder, e *Evidence) []Threshold {
@@ -80,7 +88,7 @@ func estimateHalf(m Model, p point.Point, estimator string, swept bool, e *Evide
 		Name:      halfName(estimator),
 		Kind:      Measured,
 		Label:     "overlap ½ (" + estimator + ")",
-		Source:    "where the mean overlap reaches ½ in one finite window: measured by us, not a proof",
+		Source:    "where the mean overlap reaches ½ in one window; measured by geosweep, not a proof",
 		Estimator: estimator,
 		Estimate:  notSought,
 	}
@@ -92,9 +100,15 @@ func estimateHalf(m Model, p point.Point, estimator string, swept bool, e *Evide
 		t.Estimate = threshold.Half(e.sweptOverlap(p, estimator))
 	}
 	return e.best(m, t, swept, halfKey(estimator, p), func(f search.Finding) Threshold {
-		curves, unfinished := soughtOverlaps(f, estimator)
+		curves := soughtOverlaps(f, estimator)
+		if len(curves) == 0 {
+			return Threshold{Estimate: notSought}
+		}
 		found := threshold.Half(curves[0])
-		found.Note = joinNotes(found.Note, unfinished)
-		return Threshold{Estimate: found}
+		if !found.Decided() {
+			found.Note = neverHalf(curves[0])
+		}
+		f.Precision = threshold.HalfPrecision
+		return Threshold{Estimate: found, Warning: shortfall(found, f)}
 	})
 }

@@ -15,16 +15,16 @@ import (
 // rungs lists the thresholds in the order of their rows. Each may build on those before it.
 var rungs = []Rung{
 	lambda0Rung,
-	lambda1.rung(),
-	lambda1SDPI.rung(),
+	percolationRung,
 	lambda2Rung,
+	exactRung,
 	onsetRung,
 	halfRung,
 }
 
 // Rung is a kind of threshold.
 type Rung struct {
-	// searches, if set, returns the work that the bounds command does for a model.
+	// searches, if set, returns the work that the bounds command does for a model. A precision of 0 is its default.
 	searches func(m Model, precision float64) []search.Search
 	// estimate returns the rung's rows for a ladder that has those of the earlier rungs.
 	estimate func(l Ladder, e *Evidence) []Threshold

@@ -10,7 +10,7 @@ var lambda0Rung = Rung{
 			Name:     "lambda0",
 			Kind:     Lower,
 			Label:    "λ₀",
-			Source:   "the paper's lower bound, in closed form",
+			Source:   "lower bound of Sankararaman and Baccelli, in closed form",
 			Estimate: threshold.Exact(l.First().Model.Lambda0(), ""),
 		}}
 	},

@@ -17,17 +17,18 @@ const mostUpperBounds = 64
 
 func estimateLambda2(l Ladder, e *Evidence) []Threshold {
 	t := Threshold{Point: l.Place, Name: "lambda2", Kind: Upper, Label: "λ₂"}
-	t.Source = "our upper bound, proved and computed"
+	t.Source = "upper bound of geosweep, proved and computed"
 	switch {
 	case l.hopeless():
 		t.Estimate = threshold.Exact(math.Inf(1), "")
-		t.Source = "infinite, as a lower bound is"
+		t.Source = "infinite, since detection is impossible at every λ"
 	case l.First().LocationNoise > 0:
 		t.Estimate = threshold.Undecided("the upper bound needs exact locations")
 	case l.Functions().Certain():
 		lower, _ := l.Find(lambda1.name)
 		t.Estimate = lower.Estimate
-		t.Source = "the paper's exact case, as for nested hard disks: propagation reaches λ₁, so λ₂ = λ₁"
+		t.Warning = lower.Warning
+		t.Source = "equal to λ₁, which propagation reaches here (Sankararaman and Baccelli); simulated"
 	case l.Place.D == 1:
 		t.Estimate = threshold.Undecided("the upper bound needs d ≥ 2")
 	case l.Functions().Info().TailExponent() == 0:

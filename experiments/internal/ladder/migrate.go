@@ -22,9 +22,10 @@ func Migrate(plan *search.Plan, bounds Request) {
 				continue
 			}
 			recorded[s.Key] = true
-			record := search.Record{Key: s.Key, Precision: s.Precision, Cells: cells}
+			record := search.Record{Key: s.Key, Cells: cells}
 			if len(cells[0].Lambdas) == 0 {
 				record.Version = fmt.Sprintf("sampler=1 transition=1 seed=%d", plan.Config.Seed)
+				record.Precision = s.Precision // which did not govern the estimators' thresholds
 			}
 			plan.Records = append(plan.Records, record)
 		}

@@ -1,10 +1,12 @@
 package ladder
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/geosweep/geosweep/experiments/internal/search"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
 	"github.com/geosweep/geosweep/experiments/threshold"
 )
 
@@ -13,21 +15,32 @@ var onsetRung = Rung{searches: onsetSearches, estimate: estimateOnsets}
 
 func onsetName(estimator string) string { return "onset_" + estimator }
 
-func onsetSearches(m Model, _ float64) []search.Search {
+func onsetSearches(m Model, precision float64) []search.Search {
 	if m.Estimators == nil || m.hopeless() || m.First().UsesN {
 		return nil
 	}
+	problem := lambda1.problem(m)
+	if problem.OnsetOutOfReach() != "" {
+		return nil
+	}
+	precision = cmp.Or(precision, threshold.OnsetPrecision)
+	precise := func(curves []threshold.Curve) bool { return problem.FitOnset(curves, true).Precision() <= precision }
 	var searches []search.Search
 	for _, e := range m.Estimators {
 		name := onsetName(e.Name)
 		trials := overlapBatches(name, m.Torus(0), e)
 		searches = append(searches, search.Search{
-			Name:    name,
-			Place:   m.Place,
-			Key:     overlapKey(name, m.First()),
-			Version: overlapVersion(m.First(), e),
+			Name:      name,
+			Place:     m.Place,
+			Key:       overlapKey(name, m.First()),
+			Version:   overlapVersion(m.First(), e),
+			Precision: precision,
 			Run: func(ctx context.Context, r *search.Runner) error {
-				_, err := threshold.SearchOnset(m.Functions(), m.Place.D, trials.runner(ctx, r))
+				run := trials.runner(ctx, r)
+				if done, err := trials.resume(r, run, precise); done {
+					return err
+				}
+				_, err := problem.SearchOnset(precision, run)
 				return err
 			},
 		})
@@ -41,40 +54,77 @@ func estimateOnsets(l Ladder, e *Evidence) []Threshold {
 	}
 	var all []Threshold
 	for _, estimator := range l.Estimators {
-		all = append(all, estimateOnset(l.Model, estimator.Name, e))
+		all = append(all, estimateOnset(l, estimator.Name, e))
 	}
 	return all
 }
 
-func estimateOnset(m Model, estimator string, e *Evidence) Threshold {
+func estimateOnset(l Ladder, estimator string, e *Evidence) Threshold {
 	t := Threshold{
-		Point:     m.Place,
+		Point:     l.Place,
 		Name:      onsetName(estimator),
 		Kind:      Measured,
 		Label:     "onset (" + estimator + ")",
-		Source:    "where overlap stops falling with n: measured by us, not a proof",
+		Source:    "where ⟨q⁴⟩/⟨q²⟩² of the overlap q crosses between sizes; measured by geosweep, not a proof",
 		Estimator: estimator,
 		Estimate:  notSought,
 	}
-	if m.hopeless() {
+	if l.hopeless() {
 		t.Estimate = neverDetected
 		return t
 	}
-	swept := slices.Contains(m.swept, estimator)
+	problem := lambda1.problem(l.Model)
+	swept := slices.Contains(l.swept, estimator)
 	if swept {
-		var curves []threshold.Curve
-		for _, p := range m.BestWindows() {
-			curves = append(curves, e.sweptOverlap(p, estimator))
+		points := l.BestWindows()
+		for _, p := range points {
+			t.Curves = append(t.Curves, e.sweptOverlap(p, estimator))
 		}
-		t.Estimate = threshold.Onset(curves)
+		found := problem.FitOnset(t.Curves, points[0].Boundary == spec.Torus)
+		t.Estimate = found.Estimate
+		t.Exponents = &found.Exponents
+	} else if reason := problem.OnsetOutOfReach(); reason != "" {
+		t.Estimate = threshold.Undecided(reason)
 	}
-	return e.best(m, t, swept, overlapKey(t.Name, m.First()), func(f search.Finding) Threshold {
-		curves, unfinished := soughtOverlaps(f, estimator)
-		found := threshold.Onset(curves)
-		if len(curves) < 2 {
-			found.Note = "not bracketed: overlap did not reach ½ at any λ that was tried"
+	read := func(f search.Finding) Threshold { return soughtOnset(problem, f, estimator) }
+	t = e.best(l.Model, t, swept, overlapKey(t.Name, l.First()), read)
+	t.Estimate = l.aboveLowerBounds(t.Estimate)
+	return t
+}
+
+func soughtOnset(problem *threshold.Percolation, f search.Finding, estimator string) Threshold {
+	curves := soughtOverlaps(f, estimator)
+	found := problem.FitOnset(curves, true)
+	switch {
+	case len(curves) == 0:
+		found.Note = notSought.Note
+	case len(curves) == 1 && !unfinished(f):
+		found.Note = neverHalf(curves[0])
+	case !found.Decided() && unfinished(f):
+		found.Note = "not bracketed"
+	case !found.Decided():
+		found.Note = found.Cause // a search has no grid that its user could change
+	}
+	return Threshold{
+		Estimate:  found.Estimate,
+		Warning:   shortfall(found.Estimate, f),
+		Exponents: &found.Exponents,
+		Curves:    curves,
+	}
+}
+
+// aboveLowerBounds trims an onset to where detection is not ruled out. One that lies wholly below a lower bound is an
+// effect of small windows.
+func (l Ladder) aboveLowerBounds(onset threshold.Estimate) threshold.Estimate {
+	for _, bound := range l.Thresholds {
+		if bound.Kind != Lower {
+			continue
 		}
-		found.Note = joinNotes(found.Note, unfinished)
-		return Threshold{Estimate: found, Curves: curves}
-	})
+		if onset.High < bound.Low {
+			return threshold.Undecided("no onset: the curves cross below " + bound.Name +
+				", where no estimator works in all of space; it takes larger n")
+		}
+		onset = onset.AtLeast(bound.Low)
+	}
+	return onset
 }

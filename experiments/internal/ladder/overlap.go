@@ -48,21 +48,13 @@ func (e *Evidence) sweptOverlap(p point.Point, estimator string) threshold.Curve
 	return sweptCurve(p, e.Sweep.Values(p, measure.OverlapMetric(estimator)))
 }
 
-// soughtOverlaps returns a search's curve for each volume, at least one, and a note if it did not finish them.
-func soughtOverlaps(f search.Finding, estimator string) (curves []threshold.Curve, note string) {
-	all, values := storedBatches(f, measure.OverlapMetric(estimator))
-	curves = []threshold.Curve{{}}
-	for i, batch := range all {
-		if i > 0 && batch.Volume != all[i-1].Volume {
-			curves = append(curves, threshold.Curve{})
-		}
-		last := &curves[len(curves)-1]
-		last.Volume = batch.Volume
-		last.Lambdas = append(last.Lambdas, batch.Lambda)
-		last.Values = append(last.Values, values[i])
-		if len(values[i]) < batch.Trials {
-			note = "the time ran out: run again to go on"
-		}
-	}
-	return curves, note
+// soughtOverlaps returns a search's curve for each volume.
+func soughtOverlaps(f search.Finding, estimator string) []threshold.Curve {
+	return threshold.Curves(storedBatches(f, measure.OverlapMetric(estimator)))
+}
+
+// neverHalf is the note of a search in which the estimator did not start to work.
+func neverHalf(c threshold.Curve) string {
+	return fmt.Sprintf("not bracketed: at n = %g, overlap does not clearly rise through ½ for λ from %.4g to %.4g",
+		c.Volume, c.Lambdas[0], c.Lambdas[len(c.Lambdas)-1])
 }

@@ -1,8 +1,10 @@
 package ladder
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/point"
@@ -11,30 +13,71 @@ import (
 	"github.com/geosweep/geosweep/experiments/percolate"
 	"github.com/geosweep/geosweep/experiments/threshold"
 	"github.com/geosweep/geosweep/harness"
-	"github.com/geosweep/geosweep/harness/stats"
 )
 
-// transitionRevision must rise whenever [threshold.Transition] would give other values.
-const transitionRevision = 1
+// DefaultPrecision is the relative half-width to which the percolation thresholds are sought.
+const DefaultPrecision = 0.005
+
+// percolationRung is the lower bounds λ1 ≤ λ1_sdpi. They are one rung, since each one's interval may trim the other's.
+var percolationRung = Rung{
+	searches: func(m Model, precision float64) []search.Search {
+		precision = cmp.Or(precision, DefaultPrecision)
+		if etaIsInfo(m) {
+			return lambda1.searches(m, precision)
+		}
+		return slices.Concat(lambda1.searches(m, precision), lambda1SDPI.searches(m, precision))
+	},
+	estimate: estimatePercolation,
+}
 
 // percolationBound is a lower bound that is the percolation threshold of a derived graph.
 type percolationBound struct {
 	name, label, source string
 	clusters            measure.Clusters
-	// refines is the weaker bound, which this one equals for some functions. The weakest always has a row.
-	refines *percolationBound
 }
 
 var (
 	lambda1 = percolationBound{
-		name: "lambda1", label: "λ₁", source: "the paper's lower bound", clusters: measure.Percolation,
+		name:     "lambda1",
+		label:    "λ₁",
+		source:   "lower bound of Sankararaman and Baccelli",
+		clusters: measure.Percolation,
 	}
 	lambda1SDPI = percolationBound{
-		name: "lambda1_sdpi", label: "λ₁ (SDPI)", source: "our lower bound", clusters: measure.SDPI, refines: &lambda1,
+		name:     "lambda1_sdpi",
+		label:    "λ₁ (SDPI)",
+		source:   "lower bound of geosweep, by the strong data-processing inequality (SDPI)",
+		clusters: measure.SDPI,
 	}
 )
 
-func (b percolationBound) rung() Rung { return Rung{searches: b.searches, estimate: b.estimate} }
+// etaIsInfo reports whether η = f_in − f_out, as it is wherever f_out = 0 or f_in = 1.
+func etaIsInfo(m Model) bool {
+	return m.Functions().Derive(func(in, out float64) float64 { return out * (1 - in) * (in - out) }).IsZero()
+}
+
+// estimatePercolation always has a row for λ1, and one for λ1_sdpi if that was asked for or is known.
+func estimatePercolation(l Ladder, e *Evidence) []Threshold {
+	weaker, stronger := lambda1.estimate(l.Model, e), lambda1SDPI.estimate(l.Model, e)
+	if !l.takes(measure.SDPI.Name) && l.Sought == nil && stronger.Scaling == nil {
+		return []Threshold{weaker}
+	}
+	if !etaIsInfo(l.Model) {
+		weaker.Estimate, stronger.Estimate = threshold.InOrder(weaker.Estimate, stronger.Estimate)
+		return []Threshold{weaker, stronger}
+	}
+	if !weaker.Decided() && stronger.Decided() {
+		weaker.Estimate = stronger.Estimate
+		weaker.Exponents = stronger.Exponents
+	}
+	if weaker.Decided() || !l.takes(measure.SDPI.Name) {
+		stronger.Estimate = weaker.Estimate
+		stronger.Warning = weaker.Warning
+		stronger.Exponents = weaker.Exponents
+		stronger.Source = "lower bound of geosweep, equal to λ₁ for these functions"
+	}
+	return []Threshold{weaker, stronger}
+}
 
 func (b percolationBound) problem(m Model) *threshold.Percolation {
 	return threshold.NewPercolation(m.Functions(), m.Place.D, b.clusters.Graph)
@@ -42,27 +85,30 @@ func (b percolationBound) problem(m Model) *threshold.Percolation {
 
 func (b percolationBound) key(m Model) string { return b.name + " " + m.First().Signature() }
 
-func (b percolationBound) metric() string { return b.clusters.Prefix + "transition" }
-
-// equalsWeaker reports whether η = f_in − f_out, as it is wherever f_out = 0 or f_in = 1.
-func (b percolationBound) equalsWeaker(m Model) bool {
-	gap := func(in, out float64) float64 { return out * (1 - in) * (in - out) }
-	return b.refines != nil && m.Functions().Derive(gap).IsZero()
-}
-
 func (b percolationBound) searches(m Model, precision float64) []search.Search {
 	problem := b.problem(m)
-	if _, settled := problem.Settled(0); settled || b.equalsWeaker(m) {
+	if _, settled := problem.Settled(0); settled {
 		return nil
 	}
-	trials := batches{name: b.name, metric: b.metric(), cell: func(batch threshold.Batch) (harness.Cell, error) {
-		return b.transitionCell(problem, m.Torus(batch.Volume)), nil
-	}}
+	trials := batches{
+		name:   b.name,
+		metric: b.metric(transitions),
+		cell: func(batch threshold.Batch) (harness.Cell, error) {
+			return b.cell(transitions, m, batch), nil
+		},
+		beside: func(wanted []threshold.Batch) (cells []harness.Cell) {
+			for _, batch := range problem.ClusterBatches(wanted) {
+				cells = append(cells, b.cell(largestClusters, m, batch))
+			}
+			return cells
+		},
+	}
 	run := func(ctx context.Context, r *search.Runner) error {
 		found, err := problem.Search(precision, trials.runner(ctx, r))
-		if err != nil || !found.Decided() {
+		if err != nil || found.Precision() <= precision || !found.Decided() {
 			return err
 		}
+		// If the search ended soon after a move to larger sizes, the smaller ones say more.
 		cells, err := trials.cells(found.Batches)
 		if err != nil {
 			return err
@@ -79,68 +125,46 @@ func (b percolationBound) searches(m Model, precision float64) []search.Search {
 	}}
 }
 
-func transitionVersion(p point.Point) string {
-	return fmt.Sprintf("sampler=%d transition=%d seed=%d", point.SamplerRevision, transitionRevision, p.Seed)
+func (b percolationBound) estimate(m Model, e *Evidence) Threshold {
+	problem := b.problem(m)
+	t := Threshold{Point: m.Place, Name: b.name, Kind: Lower, Label: b.label, Source: b.source + "; simulated"}
+	if answer, settled := problem.Settled(m.First().N); settled {
+		t.Estimate = answer
+		t.Source = b.source + "; by theory"
+		return t
+	}
+	swept := m.takes(b.clusters.Name)
+	switch {
+	case swept:
+		t.Estimate, t.Exponents = b.fromSweep(m, e.Sweep)
+	case m.Sought != nil:
+		t.Estimate = threshold.Undecided(joinNotes(notSought.Note, moreTime))
+	default:
+		t.Estimate = threshold.Undecided(
+			fmt.Sprintf("not measured: add %q to measure, or use the bounds command", b.clusters.Name))
+	}
+	return e.best(m, t, swept, b.key(m), func(f search.Finding) Threshold { return b.fromSearch(problem, f) })
 }
 
-func (b percolationBound) transitionCell(problem *threshold.Percolation, p point.Point) harness.Cell {
-	start := func() (harness.Trial, error) {
-		transition, err := problem.NewTransition(p.N)
-		if err != nil {
-			return nil, err
-		}
-		return func(ctx context.Context, trial int, _, values []float64) (err error) {
-			values[0], err = transition.Find(ctx, p.Seed, trial)
-			return err
-		}, nil
-	}
-	metric := harness.Metric{Name: b.metric(), Label: "intensity at which a sample percolates", Kind: stats.NonNegative}
-	return harness.Cell{
-		Point:      p.Place(),
-		Identity:   fmt.Sprintf("%s n=%v %s %s", transitionVersion(p), p.N, b.name, p.Signature()),
-		Metrics:    []harness.Metric{metric},
-		Bytes:      problem.Bytes(p.N),
-		Experiment: start,
-	}
-}
-
-func (b percolationBound) estimate(l Ladder, e *Evidence) []Threshold {
-	problem, swept := b.problem(l.Model), l.takes(b.clusters.Name)
-	t := Threshold{Point: l.Place, Name: b.name, Kind: Lower, Label: b.label, Source: b.source + ", simulated"}
-	t.Estimate = threshold.Undecided(
-		fmt.Sprintf("not measured: add %q to measure, or use the bounds command", b.clusters.Name))
-	if swept {
-		t.Estimate = b.fromSweep(problem, l.Model, e.Sweep)
-	}
-	t = e.best(l.Model, t, swept, b.key(l.Model), func(f search.Finding) Threshold { return b.fromSearch(problem, f) })
-	if b.refines != nil && !swept && l.Sought == nil && !t.Decided() {
-		return nil
-	}
-	if answer, settled := problem.Settled(l.First().N); settled {
-		t.Estimate, t.Source = answer, b.source+", by theory"
-	}
-	if !b.equalsWeaker(l.Model) {
-		return []Threshold{t}
-	}
-	if weaker, _ := l.Find(b.refines.name); weaker.Decided() || !t.Decided() {
-		t.Estimate, t.Source = weaker.Estimate, b.source+", equal to "+weaker.Label+" for these functions"
-	}
-	return []Threshold{t}
-}
-
-func (b percolationBound) fromSweep(problem *threshold.Percolation, m Model, stored measure.Stored) threshold.Estimate {
+func (b percolationBound) fromSweep(m Model, stored measure.Stored) (threshold.Estimate, *threshold.Exponents) {
+	problem := b.problem(m)
 	percolates := func(s percolate.Stats) float64 {
 		if problem.Percolates(s) {
 			return 1
 		}
 		return 0
 	}
+	share := func(s percolate.Stats) float64 { return s.GiantFraction }
 	points := m.BestWindows()
-	var curves []threshold.Curve
+	torus := points[0].Boundary == spec.Torus
+	var curves, shares []threshold.Curve
 	for _, p := range points {
 		curves = append(curves, sweptCurve(p, b.clusters.Read(stored, p, percolates)))
+		shares = append(shares, sweptCurve(p, b.clusters.Read(stored, p, share)))
 	}
-	return problem.FromCurves(curves, points[0].Boundary == spec.Torus)
+	found := problem.FromCurves(curves, torus)
+	exponents := problem.ExponentsFromCurves(found, curves, shares, torus)
+	return found, &exponents
 }
 
 // sweptCurve is empty if the sweep has no values at the point.
@@ -149,13 +173,17 @@ func sweptCurve(p point.Point, values [][]float64) threshold.Curve {
 }
 
 func (b percolationBound) fromSearch(problem *threshold.Percolation, f search.Finding) Threshold {
-	scaling := problem.FromTransitions(storedBatches(f, b.metric()))
+	scaling := problem.FromTransitions(storedBatches(f, b.metric(transitions)))
+	t := Threshold{Estimate: scaling.Estimate, Warning: shortfall(scaling.Estimate, f)}
 	if !scaling.Decided() {
-		return Threshold{Estimate: scaling.Estimate}
+		return t
 	}
-	if scaling.Precision() > f.Precision {
-		scaling.Note += fmt.Sprintf("; the precision %g was not reached, only %.3g: run again to go on",
-			f.Precision, scaling.Precision())
+	if t.Warning != "" && f.Refusal == "" && !unfinished(f) && !scaling.Limited {
+		t.Warning = joinNotes(t.Warning, moreTime)
 	}
-	return Threshold{Estimate: scaling.Estimate, Scaling: &scaling}
+	batches, clusters := storedBatches(f, b.metric(largestClusters))
+	exponents := problem.Exponents(scaling, batches, clusters)
+	t.Scaling = &scaling
+	t.Exponents = &exponents
+	return t
 }

@@ -8,6 +8,7 @@ import (
 // Tables lists the CSV files that are made of thresholds.
 var Tables = []Table{
 	thresholdsTable,
+	exponentsTable,
 }
 
 // Table is a CSV file whose rows start with the columns of a threshold's point.

@@ -12,19 +12,24 @@ const (
 	Lower    = "lower"
 	Upper    = "upper"
 	Measured = "measured"
+	Exact    = "exact" // of another task than detection, and known exactly
 )
 
 // Threshold is a rung of one model's ladder: a row of thresholds.csv.
 type Threshold struct {
 	Point  harness.Point // with n and boundary only where the value depends on them
 	Name   string
-	Kind   string // "lower", "upper" or "measured"
+	Kind   string // "lower", "upper", "measured" or "exact"
 	Source string // whose it is and how it was found
 	threshold.Estimate
 
 	Label     string // for figures
 	Estimator string // whose threshold it is; empty for a bound
-	// Scaling or Curves is the data behind a value that the bounds command found.
+	// Warning is the part of the note that says that the value is less precise than was asked.
+	Warning string
+	// Exponents are those of a simulated percolation threshold or an onset.
+	Exponents *threshold.Exponents
+	// Scaling is the data behind a percolation threshold that the bounds command found, and Curves behind an onset.
 	Scaling *threshold.Scaling
 	Curves  []threshold.Curve
 }

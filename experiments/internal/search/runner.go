@@ -25,6 +25,17 @@ func (r *Runner) Keep(cells []harness.Cell) error {
 	return r.save("")
 }
 
+// Earlier returns the cells of each record that the folder has of this search.
+func (r *Runner) Earlier() [][]harness.Cell {
+	var all [][]harness.Cell
+	for _, record := range r.schedule.Plan.Records {
+		if record.Key == r.search.Key && len(record.Cells) > 0 {
+			all = append(all, record.Cells)
+		}
+	}
+	return all
+}
+
 // Refuse records why the search cannot go on, beside the cells that it has kept so far.
 func (r *Runner) Refuse(cause error) error { return r.save(cause.Error()) }
 

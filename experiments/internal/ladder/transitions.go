@@ -1,0 +1,65 @@
+package ladder
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/threshold"
+	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/stats"
+)
+
+// transitionRevision must rise whenever [threshold.Transition] would give other values.
+const transitionRevision = 1
+
+func transitionVersion(p point.Point) string {
+	return fmt.Sprintf("sampler=%d transition=%d seed=%d", point.SamplerRevision, transitionRevision, p.Seed)
+}
+
+// observation is what a search stores of each sample's transition. Each kind has cells of its own, so that one more
+// kind redoes no trial of the others.
+type observation struct {
+	metric, label string
+	identity      string // added to that of the sample
+	of            func(*threshold.Transition, context.Context, uint64, int) (float64, error)
+}
+
+var (
+	transitions = observation{
+		metric: "transition",
+		label:  "intensity at which a sample percolates",
+		of:     (*threshold.Transition).Find,
+	}
+	largestClusters = observation{
+		metric:   "largest_cluster",
+		label:    "nodes in the largest cluster as a sample percolates",
+		identity: " largest cluster",
+		of:       (*threshold.Transition).LargestCluster,
+	}
+)
+
+func (b percolationBound) metric(o observation) string { return b.clusters.Prefix + o.metric }
+
+func (b percolationBound) cell(o observation, m Model, batch threshold.Batch) harness.Cell {
+	problem := b.problem(m)
+	p := m.Torus(batch.Volume)
+	start := func() (harness.Trial, error) {
+		transition, err := problem.NewTransition(p.N)
+		if err != nil {
+			return nil, err
+		}
+		return func(ctx context.Context, trial int, _, values []float64) (err error) {
+			values[0], err = o.of(transition, ctx, p.Seed, trial)
+			return err
+		}, nil
+	}
+	return harness.Cell{
+		Point:      p.Place(),
+		Identity:   fmt.Sprintf("%s n=%v %s %s%s", transitionVersion(p), p.N, b.name, p.Signature(), o.identity),
+		Metrics:    []harness.Metric{{Name: b.metric(o), Label: o.label, Kind: stats.NonNegative}},
+		Trials:     batch.Trials,
+		Bytes:      problem.Bytes(p.N),
+		Experiment: start,
+	}
+}

@@ -1,0 +1,189 @@
+package threshold
+
+import (
+	"math"
+
+	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/model"
+	"github.com/geosweep/geosweep/harness/number"
+)
+
+// OnsetPrecision is the relative half-width to which [SearchOnset] goes. It takes multiscale a minute or so.
+const OnsetPrecision = 0.04
+
+const (
+	// onsetRatio is that of neighbouring volumes. It makes a curve about 1.6 times as steep.
+	onsetRatio = 4
+	// onsetNodes are those of the smallest torus, in which the correction to scaling is a few percent of the ratio's fall.
+	onsetNodes = 500
+	// firstOnsetTrials are those of the largest torus, before which no interval is believed.
+	firstOnsetTrials = 64
+	// mostOnsetTrials bound the memory of a search's values.
+	mostOnsetTrials = 1e6
+	// A torus has been explored once it has points on both sides of these excesses, and three between them.
+	highExcess, lowExcess = 0.9, 0.05
+)
+
+// SearchOnset gathers the curves from which [Onset] finds the threshold, to [OnsetPrecision].
+func SearchOnset(functions connect.Pair, d int, run Runner) ([]Curve, error) {
+	return NewPercolation(functions, d, model.InfoGraph).SearchOnset(OnsetPrecision, run)
+}
+
+// SearchOnset gathers the curves from which [Percolation.FitOnset] finds an estimator's onset to the given relative
+// half-width, on three tori or more that it picks. The overlaps come from run. If they never reach ½ in a small
+// torus, that one curve is all. There is no curve if [Percolation.OnsetOutOfReach] gives a reason.
+func (p *Percolation) SearchOnset(precision float64, run Runner) ([]Curve, error) {
+	if p.OnsetOutOfReach() != "" {
+		return nil, nil
+	}
+	small := HalfVolume(p.functions, p.d)
+	scout := newGridSearch(p.functions, p.d, run, small)
+	k, err := scout.scout()
+	if err != nil || scout.ended {
+		return scout.curves, err
+	}
+	const span = onsetRatio * onsetRatio
+	small = max(onsetNodes/scout.lambda(k), small/span, smallestVolume(p.functions, p.d), p.uncutVolume()/span)
+	s := onsetSearch{gridSearch: newGridSearch(p.functions, p.d, run, number.Round(small, 3)), problem: p}
+	err = s.explore(k, octave/4)
+	for len(s.curves) < 3 && err == nil && !s.ended {
+		err = s.grow()
+	}
+	if err == nil {
+		err = s.refine(precision)
+	}
+	return s.curves, err
+}
+
+// uncutVolume returns about the least volume of a torus that does not cut off too much, with room for rounding.
+func (p *Percolation) uncutVolume() float64 { return 1.01 * p.neededVolume(1/p.unit, true) }
+
+// OnsetOutOfReach says why no torus on which an estimator can be tried holds enough of the functions, or is empty.
+func (p *Percolation) OnsetOutOfReach() string {
+	if p.tail == 0 {
+		return noLimit
+	}
+	if volume := p.uncutVolume(); volume*p.unit > maxSizeNodes {
+		return "out of reach: only tori of " + describeVolume(volume) + " hold enough of the function's tail"
+	}
+	return ""
+}
+
+type onsetSearch struct {
+	*gridSearch
+	problem *Percolation
+	strides []int // for each torus that has been explored: the grid points over which its ratio falls by about 1
+}
+
+// explore finds, with few trials, where the ratio of the largest torus falls. It starts around a point.
+func (s *onsetSearch) explore(centre, stride int) error {
+	window := len(s.curves) - 1
+	first := floorTo(centre, stride)
+	last := first + stride
+	for !s.ended {
+		s.want(window, first, last, stride, pilotTrials)
+		if err := s.gather(); err != nil || s.ended {
+			return err
+		}
+		f := newFalling(s.curves[window])
+		above, below := f.countAbove(highExcess), f.countAbove(lowExcess)
+		lowest := s.point(s.curves[window].Lambdas[0])
+		switch {
+		case below == len(f.Lambdas):
+			first = s.point(s.curves[window].Lambdas[len(s.curves[window].Lambdas)-1]) + stride
+			last = first
+		case above == 0 && s.lambda(lowest)*f.Volume > fewestNodes:
+			first = lowest - stride
+			last = first
+		case below-above < 2 && stride > 1 && below > 0:
+			stride /= 2
+			first = s.point(f.Lambdas[max(above-1, 0)])
+			last = s.point(f.Lambdas[below])
+		default:
+			s.strides = append(s.strides, stride)
+			return nil
+		}
+	}
+	return nil
+}
+
+// grow adds a larger torus, and explores it.
+func (s *onsetSearch) grow() error {
+	largest := s.curves[len(s.curves)-1]
+	centre := s.centre(s.problem.FitOnset(s.curves, true))
+	if !s.affords(largest.Volume*onsetRatio, s.lambda(centre)) {
+		s.ended = true
+		return nil
+	}
+	s.addWindow(largest.Volume * onsetRatio)
+	return s.explore(centre, s.strides[len(s.strides)-1])
+}
+
+// centre returns the best guess of the onset, within the stretch in which the ratio of the largest torus falls.
+func (s *onsetSearch) centre(c Collapse) int {
+	f := newFalling(s.curves[len(s.curves)-1])
+	if len(f.Lambdas) == 0 {
+		return s.point(fewestNodes / f.Volume)
+	}
+	at := func(excess float64) float64 { return f.Lambdas[min(f.countAbove(excess), len(f.Lambdas)-1)] }
+	if c.Decided() {
+		return s.point(c.Value)
+	}
+	if c.best == nil {
+		const typicalCrossing = 0.3 // between those of d = 2 and 3
+		return s.point(at(typicalCrossing))
+	}
+	return s.point(min(max(math.Exp(c.best.onset), at(guessingExcess)), at(2*leastCrossing)))
+}
+
+// refine spends trials at three points around the onset in each torus. Each smaller torus gets twice the trials, which
+// balances cost against noise. Once drift would take more than half the interval, a larger torus is added.
+func (s *onsetSearch) refine(precision float64) error {
+	if s.ended {
+		return nil
+	}
+	c := s.problem.FitOnset(s.curves, true)
+	for trials := firstOnsetTrials; trials <= mostOnsetTrials && !s.ended; {
+		centre := s.centre(c)
+		for window, stride := range s.strides {
+			stride = s.fitted(c, window, stride)
+			nearest := floorTo(centre+stride/2, stride)
+			s.want(window, nearest-stride, nearest+stride, stride, trials<<(len(s.strides)-1-window))
+		}
+		if err := s.gather(); err != nil {
+			return err
+		}
+		c = s.problem.FitOnset(s.curves, true)
+		larger := onsetRatio * s.curves[len(s.curves)-1].Volume
+		switch {
+		case c.Precision() <= precision || c.saturates || s.ended:
+			return nil
+		case !c.Decided():
+			trials = trials * 3 / 2
+		case c.drift > precision/2 && c.drift > c.noise/2 && s.affords(larger, c.High*1.2):
+			if err := s.grow(); err != nil {
+				return err
+			}
+			trials = max(trials/2, firstOnsetTrials)
+		default:
+			trials = moreTrials(trials, c.noise/max(precision-c.drift, precision/4), 2)
+		}
+	}
+	return nil
+}
+
+// fitted returns a torus's stride. It keeps the one that it has, and so its trials, unless the fit shows that the
+// ratio falls by far more or far less than 1 over it.
+func (s *onsetSearch) fitted(c Collapse, window, stride int) int {
+	if !c.Decided() {
+		return stride
+	}
+	slope := -c.best.curve[1] * math.Pow(c.scale*s.curves[window].Volume, c.best.power)
+	switch fall := slope * float64(stride) * math.Ln2 / octave; {
+	case fall > 1.5 && stride > 1:
+		s.strides[window] /= 2
+	case fall < 0.5:
+		s.strides[window] *= 2
+	}
+	return s.strides[window]
+}
