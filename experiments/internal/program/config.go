@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/spec"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
@@ -15,6 +16,10 @@ func (s Set) Resolve(source config.Source, catalog *spec.Catalog, options spec.O
 	c, err := spec.Resolve(source, catalog, options)
 	if err != nil {
 		return nil, err
+	}
+	isSweep := options.Need == config.NeedAll // bounds measures overlap whatever the config says
+	if isSweep && len(s) > 0 && !slices.Contains(c.Measures, measure.Overlap.Name) {
+		return nil, harness.BadInput("%s: no measure uses the program %s: add overlap to measure", c.File, s[0].Name)
 	}
 	names := slices.Clone(c.Estimators)
 	for _, r := range s {
