@@ -177,7 +177,8 @@ func TestTooManyValuesLeaveTheFirstTrials(t *testing.T) {
 
 func TestAnEstimatorWithoutTrialsHasNoDifference(t *testing.T) {
 	dir := sweep{toys: []toy{zebra}, trials: 5, kind: stats.Fraction}.run(t, t.TempDir(), harness.Shard{})
-	if rows := (sweep{toys: []toy{zebra, ahead}, trials: 5, kind: stats.Fraction}).table(t, dir, plenty).Rows; len(rows) != 4 {
+	both := sweep{toys: []toy{zebra, ahead}, trials: 5, kind: stats.Fraction}
+	if rows := both.table(t, dir, plenty).Rows; len(rows) != 4 {
 		t.Errorf("got %v", rows)
 	}
 }

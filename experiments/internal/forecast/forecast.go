@@ -70,7 +70,7 @@ func New(ctx context.Context, work []harness.Work, origins map[*harness.Cell]Ori
 		inTurn := float64(w.Left) / min(together, float64(processors))
 		if math.IsNaN(w.Seconds) {
 			kind := w.Cell.Metrics[0].Name
-			untimed[kind] = append(untimed[kind], load{w, origins[w.Cell], inTurn})
+			untimed[kind] = append(untimed[kind], load{Work: w, Origin: origins[w.Cell], inTurn: inTurn})
 		} else {
 			f.Seconds += inTurn * w.Seconds
 		}

@@ -17,6 +17,7 @@ const (
 	pilotNodes   = 500                   // in a pilot's first window
 	pilotGrowth  = 4                     // of the window's volume, from one pilot to the next
 	pilotEnough  = 60 * time.Millisecond // of a trial, for each of the pilotsEach steps that it stands for
+	pilotRepeats = pilotEnough / 10      // of quick trials in a row, to even out the clock's noise
 	pilotTimeout = 5 * time.Second       // since a user is waiting
 )
 
@@ -42,7 +43,8 @@ func (l load) pilot(ctx context.Context, enough time.Duration) (seconds float64,
 		}
 		setUp, took, err := timeTrials(ctx, cell)
 		rounds := 1 + math.Log2(float64(l.Left)) // about; each sets the cell up again
-		seconds = took.Seconds()*full.N/p.N + setUp.Seconds()*rounds/float64(l.Left)
+		shareOfSetUp := setUp.Seconds() * rounds / float64(l.Left)
+		seconds = took.Seconds()*full.N/p.N + shareOfSetUp
 		if took >= pilotTimeout {
 			return seconds, true, context.Cause(ctx)
 		}
@@ -70,10 +72,10 @@ func shrunk(p point.Point, n float64) (small point.Point, fits bool) {
 		*f = constant
 	}
 	// The window must be four times as wide as the bulk of the functions, or it would cut the degrees.
-	const bulk = 0.8
+	const bulk, reaches = 0.8, 4
 	reach := p.Model.Functions.Mean().Radius(p.D, p.N, bulk)
 	_, fillsWindow := p.Model.Functions.In.(connect.Constant)
-	roomy := fillsWindow || small.Model.Window.Side >= 4*reach
+	roomy := fillsWindow || small.Model.Window.Side >= reaches*reach
 	return small, roomy && small.Model.Validate() == nil
 }
 
@@ -105,7 +107,7 @@ func timeTrials(ctx context.Context, cell harness.Cell) (setUp, each time.Durati
 	start = time.Now()
 	for count := 1; ; count++ {
 		err := trial(ctx, count, cell.Lambdas, values)
-		if took := time.Since(start); err != nil || took >= pilotEnough/10 {
+		if took := time.Since(start); err != nil || took >= pilotRepeats {
 			return setUp, took / time.Duration(count), err
 		}
 	}

@@ -66,7 +66,8 @@ func (c comparison) triangles(ctx context.Context, g model.Graph, lambda float64
 	if count == 0 {
 		return 0, err
 	}
-	return 3 * float64(count) / (lambda * c.N), err
+	const corners = 3
+	return corners * float64(count) / (lambda * c.N), err
 }
 
 func (c comparison) againstAverage() unit {
@@ -78,11 +79,11 @@ func (c comparison) againstAverage() unit {
 		bytes: 3*c.Model.SampleBytes(lambda) + distinguish.Bytes(c.Model, lambda),
 		metrics: []harness.Metric{
 			{Name: "triangles_planted", Label: "triangles at a node", Kind: stats.NonNegative},
-			{Name: "triples_z_planted", Kind: stats.Real},
-			{Name: "triples_power", Kind: stats.Proportion},
-			{Name: "triangles_average", Kind: stats.NonNegative},
-			{Name: "triples_z_average", Kind: stats.Real},
-			{Name: "triples_level", Kind: stats.Proportion},
+			{Name: "triples_z_planted", Label: "z of the test on triples", Kind: stats.Real},
+			{Name: "triples_power", Label: "power of the test on triples", Kind: stats.Proportion},
+			{Name: "triangles_average", Label: "triangles at a node", Kind: stats.NonNegative},
+			{Name: "triples_z_average", Label: "z of the test on triples", Kind: stats.Real},
+			{Name: "triples_level", Label: "level of the test on triples", Kind: stats.Proportion},
 		},
 		start: eachSample(c.Point, c.averageTrial),
 	}
@@ -99,7 +100,8 @@ func (c comparison) averageTrial(ctx context.Context, s *model.Sample, trial int
 		if err != nil {
 			return err
 		}
-		copy(out[3*i:], []float64{triangles, result.Z, indicator(result.P <= c.level)})
+		values := []float64{triangles, result.Z, indicator(result.P <= c.level)}
+		copy(out[i*len(values):], values)
 	}
 	return nil
 }
@@ -113,9 +115,9 @@ func (c comparison) againstGiven(null model.Model) unit {
 		revision: 1,
 		bytes:    2*samples + test, // each sample with its lists of neighbours
 		metrics: []harness.Metric{
-			{Name: "profile_power", Kind: stats.Proportion},
-			{Name: "profile_level", Kind: stats.Proportion},
-			{Name: "triangles_given", Kind: stats.NonNegative},
+			{Name: "profile_power", Label: "power of the test on lengths", Kind: stats.Proportion},
+			{Name: "profile_level", Label: "level of the test on lengths", Kind: stats.Proportion},
+			{Name: "triangles_given", Label: "triangles at a node", Kind: stats.NonNegative},
 		},
 		start: func() (harness.Trial, error) { return c.givenTrial(null) },
 	}

@@ -33,8 +33,8 @@ func flowUnits(p point.Point) ([]unit, error) {
 	u.revision = 1
 	for _, r := range distances {
 		u.metrics = append(u.metrics,
-			harness.Metric{Name: AtDistance("flow_accuracy", r), Kind: stats.Proportion},
-			harness.Metric{Name: AtDistance("flow_joined", r), Kind: stats.Proportion})
+			harness.Metric{Name: AtDistance("flow_accuracy", r), Label: "accuracy at the origin", Kind: stats.Proportion},
+			harness.Metric{Name: AtDistance("flow_joined", r), Label: "probability of a path in I", Kind: stats.Proportion})
 	}
 	u.start = eachSample(p, func(ctx context.Context, s *model.Sample, trial int, lambda float64, values []float64) error {
 		origin := flow.AddOrigin(s, p.Model.Functions, p.Key(trial).WithFloat(lambda))

@@ -28,12 +28,12 @@ const HistogramBins = 40
 // pairwiseMetrics are taken at each distance.
 var pairwiseMetrics = []harness.Metric{
 	{Name: "pairwise_error", Label: "probability of a wrong answer", Kind: stats.Fraction},
-	{Name: "pairwise_error_exact", Kind: stats.Computed},
-	{Name: "pairwise_error_chernoff", Kind: stats.Computed},
-	{Name: "pairwise_same", Kind: stats.NonNegative},
-	{Name: "pairwise_same_formula", Kind: stats.Computed},
-	{Name: "pairwise_different", Kind: stats.NonNegative},
-	{Name: "pairwise_different_formula", Kind: stats.Computed},
+	{Name: "pairwise_error_exact", Label: "probability of a wrong answer", Kind: stats.Computed},
+	{Name: "pairwise_error_chernoff", Label: "Chernoff bound on the error", Kind: stats.Computed},
+	{Name: "pairwise_same", Label: "common neighbours", Kind: stats.NonNegative},
+	{Name: "pairwise_same_formula", Label: "common neighbours", Kind: stats.Computed},
+	{Name: "pairwise_different", Label: "common neighbours", Kind: stats.NonNegative},
+	{Name: "pairwise_different_formula", Label: "common neighbours", Kind: stats.Computed},
 }
 
 // pairwiseValues returns the values of pairwiseMetrics.
@@ -87,22 +87,27 @@ func pairwiseUnits(p point.Point) ([]unit, error) {
 			return nil
 		}, nil
 	}
-	coordinates := 8 * float64(p.D) * p.MaxLambda() * p.N
+	const coordinateBytes = 8
+	coordinates := coordinateBytes * float64(p.D) * p.MaxLambda() * p.N
 	bytes := p.Model.PairsBytes(p.MaxLambda()) + coordinates
 	return []unit{{revision: 1, metrics: metrics, bytes: bytes, start: start}}, nil
 }
 
 func histogramMetrics(r float64) []harness.Metric {
-	metrics := []harness.Metric{{Name: AtDistance("pairwise_bin_width", r), Kind: stats.Computed}}
+	metrics := []harness.Metric{
+		{Name: AtDistance("pairwise_bin_width", r), Label: "width of a bin", Kind: stats.Computed},
+	}
 	for bin := range HistogramBins {
 		for _, labels := range []string{"same", "different"} {
-			metrics = append(metrics, harness.Metric{Name: AtDistance(BinMetric(labels, bin), r), Kind: stats.Fraction})
+			name := AtDistance(BinMetric(labels, bin), r)
+			metrics = append(metrics, harness.Metric{Name: name, Label: "share of pairs", Kind: stats.Fraction})
 		}
 	}
 	return metrics
 }
 
-// fillHistogram writes the values of histogramMetrics. The bins reach four standard deviations above the greater mean.
+// fillHistogram writes the values of histogramMetrics. The bins reach four standard deviations above the greater
+// mean, and two counts further, since the tail of a small Poisson mean is longer than that.
 func fillHistogram(values []float64, c pairwise.Counts) {
 	top := c.Law.Same + 4*math.Sqrt(c.Law.Same) + 2
 	width := math.Ceil(top / HistogramBins)

@@ -45,11 +45,9 @@ func (c Clusters) Measure() Measure {
 
 func (c Clusters) crossing(p point.Point) harness.Metric {
 	if p.Model.Window.Torus {
-		label := "probability that " + c.GraphName + " wraps the torus"
-		return harness.Metric{Name: c.Prefix + "wrapping", Label: label, Kind: stats.Proportion}
+		return harness.Metric{Name: c.Prefix + "wrapping", Label: "probability of wrapping", Kind: stats.Proportion}
 	}
-	label := "probability that " + c.GraphName + " spans the box"
-	return harness.Metric{Name: c.Prefix + "spanning", Label: label, Kind: stats.Proportion}
+	return harness.Metric{Name: c.Prefix + "spanning", Label: "probability of spanning", Kind: stats.Proportion}
 }
 
 func (c Clusters) units(p point.Point) ([]unit, error) {
@@ -57,7 +55,7 @@ func (c Clusters) units(p point.Point) ([]unit, error) {
 	metrics := []harness.Metric{
 		{Name: c.Prefix + nodesMetric, Label: "nodes", Kind: stats.NonNegative},
 		{Name: c.Prefix + degreeMetric, Label: "mean degree of " + c.GraphName, Kind: degreeKind(noEdges)},
-		{Name: c.Prefix + giantMetric, Label: "share of nodes in the largest cluster", Kind: orderKind(p)},
+		{Name: c.Prefix + giantMetric, Label: "share in the largest cluster", Kind: orderKind(p)},
 		{Name: c.Prefix + clusterSizeMetric, Label: "mean size of the other clusters", Kind: stats.HeavyTailed},
 		c.crossing(p),
 	}

@@ -27,8 +27,8 @@ func structureUnits(p point.Point) ([]unit, error) {
 			{Name: "degree_in", Label: "degree within a community", Kind: degreeKind(in == 0)},
 			{Name: "degree_out", Label: "degree between communities", Kind: degreeKind(out == 0)},
 			{Name: "clustering", Label: "clustering coefficient", Kind: stats.Fraction},
-			{Name: "degree_in_formula", Kind: stats.Computed},
-			{Name: "degree_out_formula", Kind: stats.Computed},
+			{Name: "degree_in_formula", Label: "degree within a community", Kind: stats.Computed},
+			{Name: "degree_out_formula", Label: "degree between communities", Kind: stats.Computed},
 		},
 		start: eachSample(p, func(ctx context.Context, s *model.Sample, _ int, lambda float64, values []float64) error {
 			found, err := structure.Measure(ctx, s, lambda)

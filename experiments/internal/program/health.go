@@ -15,35 +15,53 @@ const (
 	mostFailedStarts = 3
 )
 
-// health counts a program's failures in one run.
+// health follows a program through one run. Its methods return the reason to stop the run, if there is one.
 type health struct {
-	hasAnswered  bool
-	failures     int
-	wasted       time.Duration // on those
-	failedStarts int           // in a row
+	hasAnswered bool
+	// first is the run's first graphs, in the order in which they were taken up. Failures can be much quicker than
+	// answers, so the first to end would mislead.
+	first        []*attempt
+	failedStarts int // in a row
 }
 
-// failed records a failed request, and returns a reason to stop, if there is one. A resumed run begins with the trials
-// that failed before, so retries do not count.
-func (h *health) failed(took time.Duration, isRetry bool) (reason string) {
-	if h.hasAnswered || isRetry {
-		return ""
-	}
-	h.failures++
-	h.wasted += took
-	slow := h.failures >= fewestFailures && h.wasted >= mostWasted
-	if h.failures < mostFailures && !slow {
-		return ""
-	}
-	return fmt.Sprintf("failed on each of its first %d graphs", h.failures)
+// attempt is the work on one graph.
+type attempt struct {
+	failed bool
+	took   time.Duration
 }
 
-// launched is the same for an attempt to start a process.
-func (h *health) launched(started bool) (reason string) {
-	if started {
-		h.failedStarts = 0
+// begin notes an attempt. A resumed run begins with the trials that failed before, so retries do not count.
+func (h *health) begin(isRetry bool) *attempt {
+	a := &attempt{}
+	if !isRetry && len(h.first) < mostFailures {
+		h.first = append(h.first, a)
+	}
+	return a
+}
+
+func (h *health) failed(a *attempt, took time.Duration) (reason string) {
+	*a = attempt{failed: true, took: took}
+	if h.hasAnswered {
 		return ""
 	}
+	failures := 0
+	var wasted time.Duration
+	for _, early := range h.first {
+		if !early.failed {
+			break
+		}
+		failures++
+		wasted += early.took
+	}
+	slow := failures >= fewestFailures && wasted >= mostWasted
+	if failures < mostFailures && !slow {
+		return ""
+	}
+	return fmt.Sprintf("failed on each of its first %d graphs", failures)
+}
+
+func (h *health) failedToStart(a *attempt) (reason string) {
+	a.failed = true
 	h.failedStarts++
 	if h.failedStarts < mostFailedStarts {
 		return ""

@@ -64,85 +64,101 @@ func (p *pool) close() {
 	closing.Wait()
 }
 
-// use gives work a process, an idle one if there is one. If work fails, the process is ended.
-func (r *runner) use(ctx context.Context, work func(context.Context, *process) error) (err error) {
+// job is what a caller wants of a process. If it fails, the process is ended.
+type job func(context.Context, *process) error
+
+// use gives a job a process, an idle one if there is one.
+func (r *runner) use(ctx context.Context, work job) error {
 	p, kept := ctx.Value(poolKey{}).(*pool)
 	if !kept {
 		ctx, end := Keep(ctx)
 		defer end()
 		return r.use(ctx, work)
 	}
-	process, open := p.take(r)
+	l, open := p.borrow(r, harness.Retrying(ctx))
 	if !open {
 		return context.Canceled
 	}
 	defer p.busy.Done()
-
-	if process == nil {
-		if process, err = p.launch(ctx, r); err != nil {
+	if l.process == nil {
+		if err := l.launch(ctx); err != nil {
 			return err
 		}
 	}
-	began := time.Now()
-	if err := work(ctx, process); err != nil {
-		err = process.fail(err)
-		p.judge(ctx, r, err, func(h *health) string { return h.failed(time.Since(began), harness.Retrying(ctx)) })
-		return err
-	}
-	p.put(r, process)
-	return nil
+	return l.do(ctx, work)
 }
 
-// take counts the caller as busy, unless the pool is closed. The process is nil if none is idle.
-func (p *pool) take(r *runner) (idle *process, open bool) {
+// loan is one caller's use of a program.
+type loan struct {
+	pool    *pool
+	runner  *runner
+	state   *state // guarded by the pool's lock
+	attempt *attempt
+	process *process // nil if none was idle
+}
+
+// borrow counts the caller as busy, unless the pool is closed.
+func (p *pool) borrow(r *runner, isRetry bool) (l loan, open bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
-		return nil, false
+		return l, false
 	}
 	p.busy.Add(1)
 	if p.programs[r] == nil {
 		p.programs[r] = &state{}
 	}
 	s := p.programs[r]
+	l = loan{pool: p, runner: r, state: s, attempt: s.begin(isRetry)}
 	if last := len(s.idle) - 1; last >= 0 {
-		idle = s.idle[last]
+		l.process = s.idle[last]
 		s.idle = s.idle[:last]
 	}
-	return idle, true
+	return l, true
 }
 
-func (p *pool) put(r *runner, idle *process) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	s := p.programs[r]
-	s.idle = append(s.idle, idle)
-	s.hasAnswered = s.hasAnswered || !idle.opened
-}
-
-func (p *pool) launch(ctx context.Context, r *runner) (*process, error) {
+func (l *loan) launch(ctx context.Context) (err error) {
 	began := time.Now()
-	process, err := r.launch(ctx)
+	l.process, err = l.runner.launch(ctx)
 	took := time.Since(began)
 	harness.Untimed(ctx, took)
-	if _, edited := errors.AsType[editedError](err); edited {
-		p.stop(fmt.Errorf("program %s %w", r.Name, err))
+
+	l.pool.mu.Lock()
+	defer l.pool.mu.Unlock()
+	l.pool.startUp += took
+	_, edited := errors.AsType[editedError](err)
+	switch {
+	case err == nil:
+		l.state.failedStarts = 0
+	case edited:
+		l.pool.stop(fmt.Errorf("program %s %w", l.runner.Name, err))
+	case ctx.Err() == nil: // otherwise the failure is not the program's
+		l.stopFor(l.state.failedToStart(l.attempt), err)
 	}
-	p.judge(ctx, r, err, func(h *health) string {
-		p.startUp += took
-		return h.launched(err == nil)
-	})
-	return process, err
+	return err
 }
 
-// judge stops the run if update gives a reason to. A failure that the end of ctx has caused does not count.
-func (p *pool) judge(ctx context.Context, r *runner, failure error, update func(*health) (reason string)) {
-	if ctx.Err() != nil {
-		return
+func (l *loan) do(ctx context.Context, work job) error {
+	began := time.Now()
+	err := work(ctx, l.process)
+	if err != nil {
+		err = l.process.fail(err)
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if reason := update(&p.programs[r].health); reason != "" {
-		p.stop(fmt.Errorf("stopped, because program %s %s. The last time, it %w", r.Name, reason, failure))
+
+	l.pool.mu.Lock()
+	defer l.pool.mu.Unlock()
+	if err == nil {
+		l.state.idle = append(l.state.idle, l.process)
+		l.state.hasAnswered = true
+	} else if ctx.Err() == nil {
+		l.stopFor(l.state.failed(l.attempt, time.Since(began)), err)
+	}
+	return err
+}
+
+// stopFor stops the run, if there is a reason.
+func (l *loan) stopFor(reason string, failure error) {
+	if reason != "" {
+		l.pool.stop(fmt.Errorf("stopped, because program %s %s; the last time, it %w", l.runner.Name, reason, failure))
 	}
 }

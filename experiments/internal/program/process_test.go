@@ -161,9 +161,22 @@ func TestAProgramThatHasAnsweredIsNotHopeless(t *testing.T) {
 func TestSlowFailuresStopSooner(t *testing.T) {
 	var h health
 	for failure := 1; failure <= fewestFailures; failure++ {
-		if reason := h.failed(time.Minute, false); (reason != "") != (failure == fewestFailures) {
+		if reason := h.failed(h.begin(false), time.Minute); (reason != "") != (failure == fewestFailures) {
 			t.Errorf("failure %d gives %q", failure, reason)
 		}
+	}
+}
+
+func TestQuickFailuresWaitForASlowAnswer(t *testing.T) {
+	var h health
+	slow := h.begin(false)
+	for range 2 * mostFailures {
+		if reason := h.failed(h.begin(false), time.Millisecond); reason != "" {
+			t.Fatal(reason)
+		}
+	}
+	if h.failed(slow, time.Second) == "" {
+		t.Error("all have failed, and the run goes on")
 	}
 }
 

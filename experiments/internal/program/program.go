@@ -88,15 +88,25 @@ func (s Set) Estimators() []detect.Estimator {
 	return all
 }
 
-// Start starts a process of each program, for later calls under the same context from [Keep]. It spares a caller that
-// has other work to do first from learning late that a program cannot start.
+// Start starts and ends each program. It spares a caller that has other work to do first from learning late that
+// one cannot start.
 func (s Set) Start(ctx context.Context) error {
 	for _, r := range s {
-		if err := r.use(ctx, func(context.Context, *process) error { return nil }); err != nil {
-			return fmt.Errorf("program %s %w", r.Name, err)
+		p, err := r.launch(ctx)
+		if err != nil {
+			return r.describe(ctx, err)
 		}
+		p.kill()
 	}
 	return nil
+}
+
+// describe names the program in its failure, unless that came from the end of ctx.
+func (r *runner) describe(ctx context.Context, failure error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return fmt.Errorf("program %s %w", r.Name, failure)
 }
 
 func (r *runner) estimate(ctx context.Context, in detect.Input) (result detect.Result, err error) {
@@ -113,11 +123,8 @@ func (r *runner) estimate(ctx context.Context, in detect.Input) (result detect.R
 		result, err = decodeReply(line, order)
 		return err
 	})
-	if err != nil && ctx.Err() != nil {
-		return result, context.Cause(ctx)
-	}
 	if err != nil {
-		return result, fmt.Errorf("program %s %w", r.Name, err)
+		return result, r.describe(ctx, err)
 	}
 	return result, nil
 }

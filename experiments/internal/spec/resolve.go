@@ -144,7 +144,10 @@ func (r *resolver) readEstimators() (err error) {
 	}
 	r.config.ExplicitEstimators = sought
 	r.config.Estimators, err = config.Choices(r.root["estimators"], "estimator", r.Estimators)
-	return config.Within("estimators", err)
+	if err != nil {
+		return fmt.Errorf("estimators: %w; for a program of your own, add --program 'NAME=COMMAND'", err)
+	}
+	return nil
 }
 
 func (r *resolver) readPrecision() error {

@@ -1,0 +1,137 @@
+// Command programs times the protocol for estimators in other languages, and prints a row for each timing. Run it from
+// the repository's root.
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/geosweep/geosweep/experiments"
+	"github.com/geosweep/geosweep/experiments/detect"
+)
+
+// The noisy disk, whose mean degree is λπ/2.
+const config = `
+measure = ["overlap"]
+[sweep]
+d = 2
+[[connection]]
+name = "noisy-disk"
+f_in  = { shape = "disk", p = 0.8, radius = 1 }
+f_out = { shape = "disk", p = 0.2, radius = 1 }
+`
+
+func main() {
+	python := flag.String("python", "python3", "a Python with NumPy and SciPy")
+	answer := flag.Bool("answer", false, "be the program that does no work")
+	flag.Parse()
+	var err error
+	if *answer {
+		err = answerAtOnce()
+	} else {
+		fmt.Println("| programs | measured | target |\n|---|---|---|")
+		err = errors.Join(protocol(1e3, 4), protocol(1e6, 4), protocol(1e5, 0.5), workers(*python))
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// answerAtOnce gives every node of a graph in the plane one label, and a confidence with all its digits.
+func answerAtOnce() error {
+	requests := bufio.NewScanner(os.Stdin)
+	requests.Buffer(nil, math.MaxInt)
+	for requests.Scan() {
+		_, rest, _ := bytes.Cut(requests.Bytes(), []byte(`"x":[`))
+		x, _, _ := bytes.Cut(rest, []byte("]"))
+		others := bytes.Count(x, []byte(",")) / 2
+		labels := bytes.Repeat([]byte(", -1"), others)
+		confidence := bytes.Repeat([]byte(", 0.8414709848078965"), others)
+		if _, err := fmt.Printf(`{"labels": [1%s], "confidence": [1%s]}`+"\n", labels, confidence); err != nil {
+			return err
+		}
+	}
+	return requests.Err()
+}
+
+// run returns the report of a sweep in a new folder, and its time.
+func run(options experiments.Options, workers int) (*experiments.Report, time.Duration, error) {
+	sweep, err := experiments.Parse("bench", []byte(config), options)
+	if err != nil {
+		return nil, 0, err
+	}
+	dir, err := os.MkdirTemp("", "geosweep-bench")
+	if err != nil {
+		return nil, 0, err
+	}
+	how := experiments.RunOptions{Formats: []string{"none"}}
+	how.Workers = workers
+	start := time.Now()
+	report, err := sweep.Run(context.Background(), dir, how)
+	return report, time.Since(start), errors.Join(err, os.RemoveAll(dir))
+}
+
+// protocol compares a program that does no work with an estimator in Go that does none, on the same graphs. The
+// difference also holds the program's reading and writing, so geosweep's side costs less.
+func protocol(nodes, lambda float64) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	size := 0 // of all the graphs, in nodes and edges
+	inGo := func(_ context.Context, in detect.Input) (detect.Result, error) {
+		size += in.Graph.Len() + len(in.Graph.Edges)
+		return detect.Result{Labels: slices.Repeat([]int8{1}, in.Graph.Len())}, nil
+	}
+	const nodesInAll = 500_000
+	trials := max(1, math.Round(nodesInAll/nodes))
+	report, _, err := run(experiments.Options{
+		Estimators: []detect.Estimator{{Name: "go", Estimate: inGo}},
+		Programs:   []experiments.Program{{Name: "program", Command: []string{self, "-answer"}}},
+		Set: []string{
+			"estimators=go,program",
+			fmt.Sprint("trials=", trials),
+			fmt.Sprint("lambda=", lambda),
+			fmt.Sprint("n=", nodes/lambda),
+		},
+	}, 1)
+	if err != nil {
+		return err
+	}
+	seconds := map[string]float64{}
+	for _, timing := range report.Timings {
+		seconds[timing.Estimator] = trials * timing.Seconds
+	}
+	fmt.Printf("| the protocol, for each node and edge: %.0f nodes at λ = %g | %.2f µs | under 1 µs |\n",
+		nodes, lambda, 1e6*(seconds["program"]-seconds["go"])/float64(size))
+	return nil
+}
+
+// workers times whole runs of the spectral example, its start-up included.
+func workers(python string) error {
+	const trials = 200
+	options := experiments.Options{
+		Programs: []experiments.Program{{Name: "spectral", Command: []string{python, "cmd/geosweep/examples/spectral.py"}}},
+		Set:      []string{"estimators=spectral", fmt.Sprint("trials=", trials), "lambda=4", "n=500"},
+	}
+	_, one, err := run(options, 1)
+	if err != nil {
+		return err
+	}
+	_, two, err := run(options, 2)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("| %d trials of spectral.py, with one worker and two | %.1f s and %.1f s (%.2f×) | at least 1.8× |\n",
+		trials, one.Seconds(), two.Seconds(), one.Seconds()/two.Seconds())
+	return nil
+}
