@@ -36,7 +36,7 @@ SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 ReturnToService=2
 KillWait=10
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=8
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=8 RealMemory=4000
 PartitionName=test Nodes=localhost Default=YES State=UP
 `
 
@@ -64,7 +64,8 @@ func daemon(t *testing.T, name string, args ...string) {
 	t.Helper()
 	var output strings.Builder
 	command := exec.Command(name, args...)
-	command.Stdout, command.Stderr, command.WaitDelay = &output, &output, 5*time.Second
+	command.Stdout, command.Stderr = &output, &output
+	command.WaitDelay = 5 * time.Second
 	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
 	if err := command.Start(); err != nil {
 		t.Fatalf("%v: this test needs slurmctld, slurmd, slurm-client and munge", err)
@@ -88,7 +89,8 @@ func startSlurm(t *testing.T) {
 		err = os.Chmod(filepath.Dir(scratch), 0o755)
 	}
 	if err == nil {
-		err = os.WriteFile(in("slurm.conf"), fmt.Appendf(nil, slurmConf, scratch, me.Username, freePort(t), freePort(t)), 0o644)
+		conf := fmt.Appendf(nil, slurmConf, scratch, me.Username, freePort(t), freePort(t))
+		err = os.WriteFile(in("slurm.conf"), conf, 0o644)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -123,7 +125,8 @@ func TestSlurm(t *testing.T) {
 	startSlurm(t)
 	dir := filepath.Join(t.TempDir(), "it's 100% $HOME")
 	submit := func(shards, trials string) {
-		geosweep(t, "submit", "testdata/curve.toml", "--out", dir, "--shards", shards, "--set", trials, "--", "--time=10", "-c", "1")
+		geosweep(t, "submit", "testdata/curve.toml", "--out", dir, "--shards", shards, "--set", trials,
+			"--", "--time=10", "-c", "1")
 	}
 
 	// Shards that could never finish meet a time limit, which is moved up once they have stored something.
@@ -155,5 +158,17 @@ func TestSlurm(t *testing.T) {
 	waitForJobs(t)
 	if summaryOf(t, dir) != unbrokenSummary(t, "--set", trials) || most == 0 {
 		t.Errorf("after %d trials before the time limit, the summary differs from that of one run", most)
+	}
+
+	// This cluster enforces no limit on memory, so only the job's variables tell a shard that it has too little.
+	for _, memory := range []string{"--mem=30M", "--mem-per-cpu=15M"} {
+		dir := t.TempDir()
+		geosweep(t, "submit", "testdata/curve.toml", "--out", dir, "--shards", "1", "--set", "n=1e6", "--set", "trials=1",
+			"--format=none", "--", "-c", "2", memory)
+		waitForJobs(t)
+		logs, _ := filepath.Glob(filepath.Join(dir, "slurm", "shard-*.log"))
+		if len(logs) != 1 || !strings.Contains(readFile(t, logs[0]), "above the limit") {
+			t.Errorf("with %s, the logs %q show no refusal", memory, logs)
+		}
 	}
 }
