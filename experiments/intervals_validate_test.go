@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// None of these models was used to choose the weights in harness/stats.
+// None of these points was used to choose the weights in harness/stats.
 var intervalModels = []string{brokenLine, nearPercolation, `
 trials = 2000
 measure = ["percolation"]

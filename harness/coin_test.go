@@ -41,7 +41,8 @@ func flip(seed uint64, trial int, lambdas, values []float64) {
 
 func (c *coin) cell(trials int, lambdas ...float64) harness.Cell {
 	return harness.Cell{
-		Point: harness.Point{Connection: fmt.Sprint("coin-", c.seed), D: 1}, Measure: "coin", Identity: fmt.Sprint("coin ", c.seed),
+		Point:   harness.Point{Connection: fmt.Sprint("coin-", c.seed), D: 1},
+		Measure: "coin", Identity: fmt.Sprint("coin ", c.seed),
 		Metrics: []harness.Metric{{Name: "heads", Kind: stats.Proportion}, {Name: "share", Kind: stats.Fraction}},
 		Lambdas: lambdas, Trials: trials, OnePass: true,
 		Experiment: func() (harness.Trial, error) {
@@ -74,7 +75,9 @@ func (c *coin) trialsRun() []int {
 	return trials
 }
 
-func tryRun(ctx context.Context, dir string, plan *harness.Plan, shard harness.Shard, options harness.Options) (harness.Progress, error) {
+func tryRun(
+	ctx context.Context, dir string, plan *harness.Plan, shard harness.Shard, options harness.Options,
+) (harness.Progress, error) {
 	folder, err := harness.Open(dir, shard)
 	if err != nil {
 		return harness.Progress{}, err

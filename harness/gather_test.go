@@ -31,7 +31,8 @@ func TestGatherGivesWhatRunAndReadGive(t *testing.T) {
 		}
 		for i := range plan.Cells {
 			got, want := results.Series(i)[0], read(t, plan, dir).Series(i)[0]
-			if !slices.Equal(got.Values(1), want.Values(1)) || fmt.Sprint(got.Estimate(1)) != fmt.Sprint(want.Estimate(1)) {
+			if !slices.Equal(got.Values(1), want.Values(1)) ||
+				fmt.Sprint(got.Estimate(1)) != fmt.Sprint(want.Estimate(1)) {
 				t.Errorf("%v: cell %d has %v, want %v", step, i, got.Values(1), want.Values(1))
 			}
 		}

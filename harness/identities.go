@@ -23,7 +23,7 @@ type identities struct {
 
 // add reports whether the text is a new one that needs storing.
 func (x *identities) add(text string) bool {
-	stable := stableText(text)
+	stable := StableText(text)
 	if stable == text || slices.Contains(x.byStableText[stable], text) {
 		return false
 	}
@@ -36,7 +36,7 @@ func (x *identities) add(text string) bool {
 
 // variants returns the other texts that differ from this one only by rounding.
 func (x *identities) variants(text string) []string {
-	stable := stableText(text)
+	stable := StableText(text)
 	candidates := append([]string{stable}, x.byStableText[stable]...)
 	return slices.DeleteFunc(candidates, func(other string) bool {
 		return other == text || !sameButForRounding(text, other)

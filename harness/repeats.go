@@ -73,8 +73,9 @@ func (r *Results) settleRepeats(records source) (map[slot][]float64, error) {
 			diverged[e]++
 			systematic := diverged[e] > max(fewDiverged, e.repeats/2)
 			if systematic || !a.onOtherProcessor(b) {
-				return nil, fmt.Errorf("two different values for trial %d of %s, %s at lambda = %g: %s and %s differ by "+
-					"more than rounding, so they come from different programs; keep only one of them",
+				return nil, fmt.Errorf("two different values for trial %d of %s, %s at lambda = %g: "+
+					"%s and %s differ by more than rounding, so they come from different programs; "+
+					"keep only one of them",
 					at.trial, e.cell.Measure, e.cell.Point, a.lambda, a.file, b.file)
 			}
 		}

@@ -132,7 +132,7 @@ func (r *Results) addCell(cell *Cell, keep Keep) []*Series {
 		e = &experiment{cell: cell, byLambda: map[float64]*Series{}}
 		r.byID[id] = e
 	}
-	stableID := hashID(stableText(cell.idText()))
+	stableID := hashID(StableText(cell.idText()))
 	var all []*Series
 	var current *job
 	for _, lambda := range cell.axis() {

@@ -54,7 +54,8 @@ func TestAGridShrinksAndGrowsWithoutLoss(t *testing.T) {
 	}
 
 	run(t, dir, c.plan(8, grid...))
-	if len(c.calls) != 8 || slices.ContainsFunc(c.calls, func(c call) bool { return !slices.Equal(c.lambdas, grid[10:]) }) {
+	if len(c.calls) != 8 ||
+		slices.ContainsFunc(c.calls, func(c call) bool { return !slices.Equal(c.lambdas, grid[10:]) }) {
 		t.Errorf("grown: the calls were %v", c.calls)
 	}
 	for i, row := range summary.New(read(t, c.plan(8, grid...), dir)).Rows[:len(before)] {
@@ -70,7 +71,8 @@ func TestCellsOfOneIdentityShareTheirTrials(t *testing.T) {
 	renamed.Point.Connection = "renamed"
 	plan := &harness.Plan{Cells: []harness.Cell{c.cell(4, 0.5), renamed}}
 	run(t, dir, plan)
-	if rows := summary.New(read(t, plan, dir)).Rows; len(c.calls) != 4 || len(rows) != 4 || rows[1].Estimate != rows[3].Estimate {
+	rows := summary.New(read(t, plan, dir)).Rows
+	if len(c.calls) != 4 || len(rows) != 4 || rows[1].Estimate != rows[3].Estimate {
 		t.Errorf("%d calls gave the rows %v", len(c.calls), rows)
 	}
 }
@@ -101,7 +103,8 @@ func TestAShardCannotRunTwiceAtOnce(t *testing.T) {
 	dir := t.TempDir()
 	first, err := harness.Open(dir, harness.Shard{Index: 1, Count: 3})
 	check(t, err)
-	if _, err := harness.Open(dir, harness.Shard{Index: 1, Count: 3}); err == nil || !strings.Contains(err.Error(), "already running shard 1/3") {
+	_, err = harness.Open(dir, harness.Shard{Index: 1, Count: 3})
+	if err == nil || !strings.Contains(err.Error(), "already running shard 1/3") {
 		t.Errorf("a second claim gave %v", err)
 	}
 	runShard(t, dir, new(coin).plan(3, 0.5), harness.Shard{Index: 2, Count: 3}, 1)
@@ -148,7 +151,8 @@ func TestTwoValuesForOneTrialAreRefusedBeforeMerging(t *testing.T) {
 	dir, other := t.TempDir(), t.TempDir()
 	run(t, dir, plan)
 	run(t, other, impostor)
-	if err := harness.Merge(plan, dir, []string{other}); err == nil || !strings.Contains(err.Error(), "two different values for trial 0") {
+	err := harness.Merge(plan, dir, []string{other})
+	if err == nil || !strings.Contains(err.Error(), "two different values for trial 0") {
 		t.Errorf("the merge gave %v", err)
 	}
 	onlyJournal(t, dir)
@@ -170,13 +174,16 @@ func TestFailedTrialsAreCountedAndTriedAgain(t *testing.T) {
 	}
 	results := read(t, plan, dir)
 	failures := summary.Failures(results)
-	if len(failures) != 1 || failures[0].Count != 2 || failures[0].First != 2 || failures[0].Cause != "lost" || summary.New(results).Rows[0].Trials != 8 {
+	if len(failures) != 1 || failures[0].Count != 2 || failures[0].First != 2 ||
+		failures[0].Cause != "lost" || summary.New(results).Rows[0].Trials != 8 {
 		t.Errorf("failures %+v", failures)
 	}
 
 	c.before, c.calls = nil, nil
 	run(t, dir, plan)
-	if ran := c.trialsRun(); !slices.Equal(ran, []int{2, 6}) || summary.Failures(read(t, plan, dir)) != nil || table(t, plan, dir) != unbroken(t, plan) {
+	ran := c.trialsRun()
+	if !slices.Equal(ran, []int{2, 6}) || summary.Failures(read(t, plan, dir)) != nil ||
+		table(t, plan, dir) != unbroken(t, plan) {
 		t.Errorf("the second run ran %v", ran)
 	}
 }
@@ -191,7 +198,9 @@ func TestASavedPlanReadsItsJournal(t *testing.T) {
 	if table(t, loaded, dir) != table(t, plan, dir) {
 		t.Error("the loaded plan gives another table")
 	}
-	for text, want := range map[string]string{`{"format": 2, "cells": 7}`: "newer", `{"format": 1, "cells": [{}]}`: "damaged", `{`: "damaged"} {
+	for text, want := range map[string]string{
+		`{"format": 2, "cells": 7}`: "newer", `{"format": 1, "cells": [{}]}`: "damaged", `{`: "damaged",
+	} {
 		check(t, os.WriteFile(path, []byte(text), 0o666))
 		if _, err := harness.LoadPlan(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v", text, err)

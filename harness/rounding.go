@@ -26,8 +26,9 @@ func nearlyEqual(x, y float64) bool {
 	return math.Abs(x-y) <= roundingError*max(math.Abs(x), math.Abs(y))
 }
 
-// stableText rounds the numbers in a text to stableDigits. Whole numbers, such as seeds, stay as they are.
-func stableText(text string) string {
+// StableText rounds the numbers in a text to the digits on which processors agree. Whole numbers, such as seeds,
+// stay as they are.
+func StableText(text string) string {
 	if !hasLongNumber(text) {
 		return text
 	}
@@ -57,7 +58,7 @@ func hasLongNumber(text string) bool {
 
 // sameButForRounding reports whether two texts differ only in the last digits of their numbers.
 func sameButForRounding(a, b string) bool {
-	if stableText(a) != stableText(b) {
+	if StableText(a) != StableText(b) {
 		return false
 	}
 	inA, inB := numberInText.FindAllString(a, -1), numberInText.FindAllString(b, -1)

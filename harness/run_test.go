@@ -93,7 +93,8 @@ func TestMemoryDoesNotGrowWithTrials(t *testing.T) {
 		return float64(after.TotalAlloc - before.TotalAlloc)
 	}
 	if few, many := allocated(1000), allocated(1_000_000); many > few+4e6 {
-		t.Errorf("running and reporting allocate %g bytes in all for a thousand trials, and %g for a million", few, many)
+		t.Errorf("running and reporting allocate %g bytes in all for a thousand trials, and %g for a million",
+			few, many)
 	}
 }
 
@@ -132,8 +133,10 @@ func TestADeadlineEndsEvenATrialThatIgnoresIt(t *testing.T) {
 		return nil
 	}}
 	dir, plan := t.TempDir(), c.plan(10, 0.5)
-	progress, err := tryRun(t.Context(), dir, plan, harness.Shard{}, harness.Options{Workers: 1, Deadline: time.Now().Add(500 * time.Millisecond)})
-	if stored := harness.Total(read(t, plan, dir).Work()); err != nil || progress.Left < 7 || stored.Left != progress.Left {
+	progress, err := tryRun(t.Context(), dir, plan, harness.Shard{},
+		harness.Options{Workers: 1, Deadline: time.Now().Add(500 * time.Millisecond)})
+	stored := harness.Total(read(t, plan, dir).Work())
+	if err != nil || progress.Left < 7 || stored.Left != progress.Left {
 		t.Errorf("progress %+v, stored %+v, %v", progress, stored, err)
 	}
 }
@@ -150,7 +153,8 @@ func TestPrecisionStopsTheSamePointsHoweverTheyRun(t *testing.T) {
 	want := table(t, plan, dir)
 	// Wilson's half-width is 0.03 at about 61 trials for p = 0, at 390 for p = 0.1, and at 1063 for p = 0.5.
 	for i, wanted := range []int{67, 505, 700} {
-		if s := read(t, plan, dir).Series(0)[i]; s.Wanted() != wanted || s.Estimate(0).Trials != wanted || len(s.Values(0)) != wanted {
+		s := read(t, plan, dir).Series(0)[i]
+		if s.Wanted() != wanted || s.Estimate(0).Trials != wanted || len(s.Values(0)) != wanted {
 			t.Errorf("λ number %d wants %d trials and has %v, not %d", i, s.Wanted(), s.Estimate(0), wanted)
 		}
 	}
@@ -167,7 +171,7 @@ func TestPrecisionStopsTheSamePointsHoweverTheyRun(t *testing.T) {
 		runShard(t, sharded, precise(&coin{}), harness.Shard{Index: 6 - i, Count: 7}, 2)
 	}
 	run(t, full, c.plan(900, 0, 0.1, 0.5))
-	for name, dir := range map[string]string{"16 workers": parallel, "7 shards": sharded, "a run without precision": full} {
+	for name, dir := range map[string]string{"16 workers": parallel, "7 shards": sharded, "no precision": full} {
 		if table(t, plan, dir) != want {
 			t.Errorf("%s: the table differs", name)
 		}
@@ -175,13 +179,15 @@ func TestPrecisionStopsTheSamePointsHoweverTheyRun(t *testing.T) {
 }
 
 func TestShardsLearnOfTightPointsFromEachOther(t *testing.T) {
-	plan := (&coin{before: func(context.Context, int) error { time.Sleep(time.Millisecond); return nil }}).plan(harness.MaxTrials, 0)
+	slow := &coin{before: func(context.Context, int) error { time.Sleep(time.Millisecond); return nil }}
+	plan := slow.plan(harness.MaxTrials, 0)
 	plan.Precision = 0.2
 	dir, deadline := t.TempDir(), time.Now().Add(time.Minute)
 	var shards sync.WaitGroup
 	for i := range 2 {
 		shards.Go(func() {
-			progress, err := tryRun(t.Context(), dir, plan, harness.Shard{Index: i, Count: 2}, harness.Options{Workers: 1, Deadline: deadline})
+			progress, err := tryRun(t.Context(), dir, plan, harness.Shard{Index: i, Count: 2},
+				harness.Options{Workers: 1, Deadline: deadline})
 			if err != nil || progress.Left != 0 || time.Now().After(deadline) {
 				t.Errorf("shard %d: progress %+v, %v", i, progress, err)
 			}

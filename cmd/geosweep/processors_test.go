@@ -34,7 +34,8 @@ func checkTwoProcessors(t *testing.T, other ...string) {
 			t.Fatal(err)
 		}
 		geosweep(t, append([]string{"report", "--format=none", dir}, others...)...)
-		if status := geosweep(t, "status", dir); !strings.Contains(status, " 0 left") || strings.Contains(status, "outside") {
+		status := geosweep(t, "status", dir)
+		if !strings.Contains(status, " 0 left") || strings.Contains(status, "outside") {
 			t.Errorf("after merging %q:\n%s", others, status)
 		}
 		return summaryOf(t, dir) + readFile(t, filepath.Join(dir, "thresholds.csv")) + geosweep(t, "export", dir)
@@ -42,6 +43,12 @@ func checkTwoProcessors(t *testing.T, other ...string) {
 	merge(here, there)
 	if merge(here, there, again) != merge(again, there, here) {
 		t.Error("the order of merging changes the tables")
+	}
+
+	resume := exec.Command("geosweep", "run", "testdata/processors.toml", "--no-report", "--shard", "1/2", "--out", there)
+	output, err := resume.CombinedOutput()
+	if err != nil || !strings.Contains(string(output), "ran 0 trials") || strings.Contains(string(output), "replaces") {
+		t.Errorf("resuming the other processor's shard: %v: %s", err, output)
 	}
 }
 

@@ -36,7 +36,8 @@ func TestTheLayoutIsAsDocumented(t *testing.T) {
 	body := "01" + "00" + "01020000000000000000000000000000" + "07000000" + "0000003f" + "02000000" +
 		"000000000000f03f" + "0000000000000040" + "000000000000d03f" + "000000000000f0bf"
 	got := success.appendTo(nil)
-	checksum := hex.EncodeToString(le.AppendUint32(nil, crc32.Checksum(got[frameSize:], crc32.MakeTable(crc32.Castagnoli))))
+	crc := crc32.Checksum(got[frameSize:], crc32.MakeTable(crc32.Castagnoli))
+	checksum := hex.EncodeToString(le.AppendUint32(nil, crc))
 	if want := "f547534a" + "3e000000" + checksum + body; hex.EncodeToString(got) != want {
 		t.Errorf("got  %x\nwant %s", got, want)
 	}
@@ -78,7 +79,8 @@ func TestANewerFormatIsRefused(t *testing.T) {
 	data := success.appendTo(nil)
 	data[frameSize]++
 	le.PutUint32(data[8:], crc32.Checksum(data[frameSize:], castagnoli))
-	if _, err := readAll(t, &Reader{}, filepath.Join(t.TempDir(), "a.journal"), data); err == nil || !strings.Contains(err.Error(), "newer") {
+	_, err := readAll(t, &Reader{}, filepath.Join(t.TempDir(), "a.journal"), data)
+	if err == nil || !strings.Contains(err.Error(), "newer") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -90,7 +92,8 @@ func FuzzRead(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "a.journal")
 	f.Fuzz(func(t *testing.T, before, after []byte) {
 		var decoded Record
-		if decoded.decode(after) == nil && decoded.Seconds >= 0 && !bytes.Equal(decoded.appendTo(nil)[frameSize:], after) {
+		if decoded.decode(after) == nil && decoded.Seconds >= 0 &&
+			!bytes.Equal(decoded.appendTo(nil)[frameSize:], after) {
 			t.Errorf("%x does not encode back to itself", after)
 		}
 		records, err := readAll(t, &Reader{}, path, slices.Concat(before, success.appendTo(nil), after))

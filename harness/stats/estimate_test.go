@@ -132,3 +132,11 @@ func TestStudentsQuantileTendsToTheNormal(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkAdd(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var m Moments
+	for b.Loop() {
+		m.Add(random.Float64())
+	}
+}

@@ -13,7 +13,7 @@ import (
 // interval misses on the side of the tail. That side gets more standard errors, by a polynomial in the skewness u of
 // the mean. The weights are empirical: round numbers that give a coverage above 90% with 30 trials of overlap and of
 // cluster sizes near their thresholds, and add about 5% to the width for normal values. TestValidateIntervals checks
-// them on other models.
+// them at other points.
 const (
 	// skewWeight is twice the (2z² + 1)/6 of the Edgeworth expansion, since samples understate their skewness.
 	skewWeight = 3

@@ -115,37 +115,3 @@ func rounded(x *big.Float) float64 {
 	nearest, _ := x.Float64()
 	return nearest
 }
-
-// exactSum is a sum held as terms whose bits do not overlap (Shewchuk's expansion); there are rarely more than four.
-type exactSum []float64
-
-func (s *exactSum) add(x float64) {
-	if x == 0 {
-		return
-	}
-	kept := (*s)[:0]
-	for _, y := range *s {
-		high := x + y // Knuth's two-sum: high + low is x + y exactly
-		part := high - x
-		if low := (x - (high - part)) + (y - part); low != 0 {
-			kept = append(kept, low)
-		}
-		x = high
-	}
-	kept = append(kept, x)
-	*s = kept
-}
-
-func (s *exactSum) merge(other exactSum) {
-	for _, x := range other {
-		s.add(x)
-	}
-}
-
-func (s exactSum) total() *big.Float {
-	total := new(big.Float).SetPrec(exactBits)
-	for _, x := range s {
-		total.Add(total, big.NewFloat(x))
-	}
-	return total
-}

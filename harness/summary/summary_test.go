@@ -16,8 +16,9 @@ func TestFormats(t *testing.T) {
 	tenth := 0.1
 	for got, want := range map[string]string{
 		Exact(1e6): "1000000", Exact(1e-9): "1e-09", Exact(1.4361): "1.4361", Exact(math.Copysign(0, -1)): "0",
-		Number(tenth + 0.2): "0.3", Number(math.Inf(1)): "inf", Number(math.NaN()): "", Number(-1.0 / 3): "-0.333333333333",
-		Text("=1+1"): "'=1+1", Text("a=1"): "a=1",
+		Number(tenth + 0.2): "0.3", Number(math.Inf(1)): "inf", Number(math.NaN()): "",
+		Number(-1.0 / 3): "-0.333333333333",
+		Text("=1+1"):     "'=1+1", Text("a=1"): "a=1",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -29,7 +30,9 @@ func TestTablesAreSortedQuotedAndLeaveOutWhatIsUndefined(t *testing.T) {
 	cell := func(point harness.Point, trials int, lambdas ...float64) harness.Cell {
 		return harness.Cell{
 			Point: point, Identity: point.String(), Trials: trials, Lambdas: lambdas,
-			Metrics: []harness.Metric{{Name: "z", Kind: stats.Real}, {Name: "later", Kind: stats.Real}, {Name: "hidden", Hidden: true}},
+			Metrics: []harness.Metric{
+				{Name: "z", Kind: stats.Real}, {Name: "later", Kind: stats.Real}, {Name: "hidden", Hidden: true},
+			},
 			Experiment: func() (harness.Trial, error) {
 				return func(_ context.Context, trial int, lambdas, values []float64) error {
 					if values[0], values[2] = lambdas[0], 1; trial > 0 {
@@ -60,7 +63,8 @@ func TestTablesAreSortedQuotedAndLeaveOutWhatIsUndefined(t *testing.T) {
 	check(t, err)
 	var exported strings.Builder
 	check(t, Export(&exported, results))
-	if got, want := string(saved)+exported.String(), `connection,d,n,boundary,k,lambda,metric,trials,mean,stderr,ci_low,ci_high
+	got := string(saved) + exported.String()
+	if want := `connection,d,n,boundary,k,lambda,metric,trials,mean,stderr,ci_low,ci_high
 "a,""b""",3,,,-0.5,1,later,1,5,,,
 "a,""b""",3,,,-0.5,1,z,2,1,0,-inf,inf
 b,2,200,box,,,z,1,0,,,

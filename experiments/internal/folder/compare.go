@@ -7,6 +7,7 @@ import (
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/spec"
+	"github.com/geosweep/geosweep/harness"
 )
 
 // hasRowsOf reports whether a sweep's summary has every row of an earlier one's, from as many trials.
@@ -22,7 +23,7 @@ func hasRowsOf(now, earlier *spec.Config) bool {
 		for _, name := range earlier.Measures {
 			text += fmt.Sprint(p.Settings[name])
 		}
-		return text
+		return harness.StableText(text)
 	}
 	points := map[string]spec.Point{}
 	for _, p := range now.Points {
@@ -30,11 +31,19 @@ func hasRowsOf(now, earlier *spec.Config) bool {
 	}
 	for _, old := range earlier.Points {
 		p := points[describe(old)]
-		if p.Trials < old.Trials || !containsAll(p.Lambdas, old.Lambdas) {
+		if p.Trials < old.Trials || !containsAll(intensities(p), intensities(old)) {
 			return false
 		}
 	}
 	return true
+}
+
+func intensities(p spec.Point) []string {
+	var texts []string
+	for _, lambda := range p.Lambdas {
+		texts = append(texts, harness.StableText(fmt.Sprint(lambda)))
+	}
+	return texts
 }
 
 // hasModelsOf reports whether a request of the bounds command has every threshold of an earlier one.
@@ -45,7 +54,7 @@ func hasModelsOf(now, earlier ladder.Request) bool {
 func thresholdsOf(r ladder.Request) []string {
 	var all []string
 	for _, p := range r.Points {
-		model := fmt.Sprint(r.Config.Seed, p.Signature(), p.LocationNoise)
+		model := harness.StableText(fmt.Sprint(r.Config.Seed, p.Signature(), p.LocationNoise))
 		all = append(all, model)
 		if r.Config.ExplicitEstimators {
 			for _, name := range r.Config.Estimators {
