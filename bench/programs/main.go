@@ -48,19 +48,47 @@ func main() {
 
 // answerAtOnce gives every node of a graph in the plane one label, and a confidence with all its digits.
 func answerAtOnce() error {
-	requests := bufio.NewScanner(os.Stdin)
-	requests.Buffer(nil, math.MaxInt)
-	for requests.Scan() {
-		_, rest, _ := bytes.Cut(requests.Bytes(), []byte(`"x":[`))
-		x, _, _ := bytes.Cut(rest, []byte("]"))
-		others := bytes.Count(x, []byte(",")) / 2
-		labels := bytes.Repeat([]byte(", -1"), others)
-		confidence := bytes.Repeat([]byte(", 0.8414709848078965"), others)
-		if _, err := fmt.Printf(`{"labels": [1%s], "confidence": [1%s]}`+"\n", labels, confidence); err != nil {
+	requests := bufio.NewReader(os.Stdin)
+	replies := bufio.NewWriter(os.Stdout)
+	for {
+		// x is the fourth list, after the three of the table.
+		for range 4 {
+			if _, err := commasBefore(requests, '['); err != nil {
+				return nil // the input has ended
+			}
+		}
+		commas, err := commasBefore(requests, ']')
+		if err != nil {
+			return err
+		}
+		if _, err := commasBefore(requests, '\n'); err != nil {
+			return err
+		}
+		list := func(item string) {
+			for range commas / 2 {
+				_, _ = replies.WriteString(item) // Flush returns any error
+			}
+		}
+		fmt.Fprint(replies, `{"labels": [1`)
+		list(", -1")
+		fmt.Fprint(replies, `], "confidence": [1`)
+		list(", 0.8414709848078965")
+		fmt.Fprintln(replies, "]}")
+		if err := replies.Flush(); err != nil {
 			return err
 		}
 	}
-	return requests.Err()
+}
+
+// commasBefore reads up to a delimiter, and keeps nothing but a count.
+func commasBefore(r *bufio.Reader, delimiter byte) (commas int, err error) {
+	for {
+		part, err := r.ReadSlice(delimiter)
+		commas += bytes.Count(part, []byte(","))
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return commas, err
+		}
+	}
 }
 
 // run returns the report of a sweep in a new folder, and its time.
@@ -118,7 +146,7 @@ func protocol(nodes, lambda float64) error {
 
 // workers times whole runs of the spectral example, its start-up included.
 func workers(python string) error {
-	const trials = 200
+	const trials = 600
 	options := experiments.Options{
 		Programs: []experiments.Program{{Name: "spectral", Command: []string{python, "cmd/geosweep/examples/spectral.py"}}},
 		Set:      []string{"estimators=spectral", fmt.Sprint("trials=", trials), "lambda=4", "n=500"},

@@ -10,11 +10,16 @@ import (
 	"os/exec"
 	"slices"
 	"time"
+
+	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/model"
 )
 
 const (
 	// opening starts every request. It is sent ahead of the first, and a program that has read it has started up.
 	opening = "{"
+	// pipeBytes is what a pipe holds on Linux and macOS.
+	pipeBytes = 64 << 10
 	// leastStartUp is the time that a program gets to start, however short its timeout.
 	leastStartUp = 10 * time.Second
 	// exitGrace is the time that a program gets to end by itself, once its input or its output is closed.
@@ -31,7 +36,6 @@ var defaultEnvironment = []string{
 
 // process is one running copy of a program. It answers one request at a time.
 type process struct {
-	encoder encoder
 	timeout time.Duration
 
 	command *exec.Cmd
@@ -42,6 +46,9 @@ type process struct {
 	output  *bufio.Reader
 	exited  chan struct{} // closed when the program and its children are gone
 	opened  bool          // the next request's opening has been sent
+
+	table *table // of the last request
+	line  []byte // the last reply, whose room the next one reuses
 }
 
 // launch returns a process that has begun to read its input.
@@ -73,7 +80,7 @@ func (p *process) start(words []string) (programsInput *os.File, err error) {
 		return nil, err
 	}
 	defer closeAll(programsOutput)
-	p.output = bufio.NewReader(p.stdout)
+	p.output = bufio.NewReaderSize(p.stdout, pipeBytes)
 
 	p.command = exec.Command(words[0], words[1:]...)
 	p.command.Env = slices.Concat(defaultEnvironment, os.Environ()) // of two values, the later holds
@@ -126,27 +133,29 @@ type pipes struct{ input, programsInput, output *os.File }
 
 const timeoutAdvice = "if it needs longer, raise --program-timeout"
 
-// ask sends a request, and returns the line that answers it. After an error the process is of no more use.
-func (p *process) ask(ctx context.Context, request []byte, longest int) ([]byte, error) {
-	if p.opened {
-		request = request[len(opening):]
-		p.opened = false
-	} else if hasOutput(p.stdout) {
+// ask sends a graph that nothing will change, and returns the line that answers it. After an error the process is of no
+// more use.
+func (p *process) ask(ctx context.Context, in detect.Input) ([]byte, error) {
+	opened := p.opened
+	p.opened = false
+	if !opened && hasOutput(p.stdout) {
 		return nil, p.outOfTurn("after its last reply")
 	}
-	// Writing and reading go on together, since a program may fill its output before it has read all its input.
-	go func() { _, _ = p.stdin.Write(request) }() // the reader finds out why it failed
-	var line []byte
+	p.table = p.table.reusedFor(model.Model{Window: in.Graph.Window, Functions: in.Functions})
+	// Writing and reading go on together, since a program may fill its output before it has read all its input. If a
+	// write fails, the reader finds out why.
+	go func(r request) {
+		if !opened {
+			_, _ = p.stdin.WriteString(opening)
+		}
+		_ = r.writeTo(p.stdin)
+	}(request{Input: in, table: p.table})
 	read := make(chan error, 1)
-	go func() {
-		var err error
-		line, err = p.readLine(longest)
-		read <- err
-	}()
+	go func() { read <- p.readLine(in.Graph.Len()) }()
 
 	select {
 	case err := <-read:
-		return line, err
+		return p.line, err
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	case <-time.After(p.timeout):
@@ -155,35 +164,36 @@ func (p *process) ask(ctx context.Context, request []byte, longest int) ([]byte,
 	}
 }
 
-func (p *process) readLine(longest int) ([]byte, error) {
-	var line []byte
+func (p *process) readLine(nodes int) error {
+	p.line = slices.Grow(p.line[:0], usualReply(nodes))
+	longest := longestReply(nodes)
 	for {
 		part, err := p.output.ReadSlice('\n')
-		line = append(line, part...)
+		p.line = append(p.line, part...)
 		switch {
-		case len(line) > longest:
-			return nil, fmt.Errorf("gave a reply of more than %d bytes, which starts %s", longest, excerpt(line))
+		case len(p.line) > longest:
+			return fmt.Errorf("gave a reply of more than %d bytes, which starts %s", longest, excerpt(p.line))
 		case err == nil:
-			return line, p.checkNoMore(line)
+			return p.checkNoMore()
 		case errors.Is(err, bufio.ErrBufferFull):
 			continue
-		case len(line) > 0:
-			return nil, fmt.Errorf("%s after it wrote %s with no line end", p.ending(), excerpt(line))
+		case len(p.line) > 0:
+			return fmt.Errorf("%s after it wrote %s with no line end", p.ending(), excerpt(p.line))
 		default:
-			return nil, errors.New(p.ending() + " without a reply")
+			return errors.New(p.ending() + " without a reply")
 		}
 	}
 }
 
 // checkNoMore refuses output that has come along with a line, and would be taken for the next reply.
-func (p *process) checkNoMore(line []byte) error {
+func (p *process) checkNoMore() error {
 	more, _ := p.output.Peek(p.output.Buffered())
 	if len(more) == 0 {
 		return nil
 	}
 	next, _, _ := bytes.Cut(more, []byte("\n"))
 	return fmt.Errorf("wrote %s and then %s, for one request: a reply is one line, and %s",
-		excerpt(line), excerpt(next), printAdvice)
+		excerpt(p.line), excerpt(next), printAdvice)
 }
 
 // ending says what became of a program whose output has ended.

@@ -116,7 +116,7 @@ func (r *runner) estimate(ctx context.Context, in detect.Input) (result detect.R
 	graph, order := canonical(in.Graph, in.Key)
 	in.Graph = graph
 	err = r.use(ctx, func(ctx context.Context, p *process) error {
-		line, err := p.ask(ctx, p.encoder.request(in), longestReply(len(order)))
+		line, err := p.ask(ctx, in)
 		if err != nil {
 			return err
 		}
@@ -131,7 +131,7 @@ func (r *runner) estimate(ctx context.Context, in detect.Input) (result detect.R
 
 // requestBytes is the memory of a request on both sides. What the program's method needs is unknown.
 func requestBytes(m model.Model, lambda, _ float64) (float64, error) {
-	const perNumber = 100 // up to 20 bytes of text on each side, a copy of the graph, and Python's 40 for an object
+	const perNumber = 100 // copies of the graph, 20 bytes of text read twice over, and Python's 40 for an object
 	coordinates := float64(m.Window.D) * lambda * m.Window.Volume()
 	ends := 2 * m.MeanPairs(m.Functions.Mean(), lambda)
 	return perNumber * (coordinates + ends), nil

@@ -10,8 +10,10 @@ import (
 	"github.com/geosweep/geosweep/experiments/detect"
 )
 
-// longestReply is the limit on a reply's bytes. A label and a confidence take at most 35, and the rest leaves room
-// for fields of the program's own.
+// usualReply is the bytes of a label and a confidence with all its digits, for each node.
+func usualReply(nodes int) int { return 25 * nodes }
+
+// longestReply is the limit on a reply's bytes. It leaves room for fields of the program's own.
 func longestReply(nodes int) int { return 1<<20 + 200*nodes }
 
 type reply struct {
@@ -36,11 +38,11 @@ func decodeReply(line []byte, order []int32) (detect.Result, error) {
 	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
 		return detect.Result{}, fmt.Errorf(`wrote %s in place of {"labels": [1, -1, …]}: %s`, excerpt(line), printAdvice)
 	}
-	var r reply
+	r := reply{Labels: make([]number, 0, len(order)), Confidence: make([]number, 0, len(order))}
 	if err := json.Unmarshal(line, &r); err != nil {
 		return detect.Result{}, fmt.Errorf("gave the malformed reply %s: %w", excerpt(line), err)
 	}
-	if r.Labels == nil {
+	if len(r.Labels) == 0 {
 		return detect.Result{}, fmt.Errorf(`gave the reply %s, which has no "labels"`, excerpt(line))
 	}
 	if err := r.check(len(order)); err != nil {
@@ -50,7 +52,7 @@ func decodeReply(line []byte, order []int32) (detect.Result, error) {
 	for k, node := range order {
 		result.Labels[node] = int8(r.Labels[k])
 		result.Confidence[node] = 0.5
-		if r.Confidence != nil {
+		if len(r.Confidence) > 0 {
 			result.Confidence[node] = float64(r.Confidence[k])
 		}
 	}
@@ -61,7 +63,7 @@ func (r reply) check(nodes int) error {
 	if len(r.Labels) != nodes {
 		return fmt.Errorf("gave %d labels for %d nodes", len(r.Labels), nodes)
 	}
-	if r.Confidence != nil && len(r.Confidence) != nodes {
+	if len(r.Confidence) > 0 && len(r.Confidence) != nodes {
 		return fmt.Errorf("gave a confidence for %d of %d nodes", len(r.Confidence), nodes)
 	}
 	for _, label := range r.Labels {

@@ -1,11 +1,12 @@
 package program
 
 import (
+	"bufio"
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"reflect"
+	"io"
 	"slices"
 	"strconv"
 
@@ -42,19 +43,19 @@ func canonical(g model.Graph, key random.Key) (sorted model.Graph, order []int32
 		order[k] = int32(n.index)
 	}
 	sorted = g.Reordered(order)
-	sortEdges(sorted.Edges)
+	sortEdges(sorted)
 	return sorted, order
 }
 
-// sortEdges sorts the edges as 64-bit numbers, which is twice as fast as comparing their ends in turn.
-func sortEdges(edges []space.Pair) {
-	numbers := make([]int64, len(edges))
-	for k, e := range edges {
-		numbers[k] = int64(e.I)<<32 | int64(e.J)
-	}
-	slices.Sort(numbers)
-	for k, number := range numbers {
-		edges[k] = space.Pair{I: int32(number >> 32), J: int32(number)}
+// sortEdges sorts in linear time: by the first end with a counting sort, and then each node's few second ends.
+func sortEdges(g model.Graph) {
+	rows := space.ByFirst(g.Len(), g.Edges)
+	sorted := g.Edges[:0]
+	for i := range int32(g.Len()) {
+		slices.Sort(rows.Of(i))
+		for _, j := range rows.Of(i) {
+			sorted = append(sorted, space.Pair{I: i, J: j})
+		}
 	}
 }
 
@@ -65,53 +66,48 @@ func seed(key random.Key) uint32 {
 	return binary.BigEndian.Uint32(hash[:]) >> 1
 }
 
-// encoder writes requests. It keeps the text of the last model's functions.
-type encoder struct {
-	model     model.Model
-	functions []byte
+// request is what a program is told of a graph.
+type request struct {
+	detect.Input
+	table *table
 }
 
-// request returns the line for an input.
-func (e *encoder) request(in detect.Input) []byte {
-	g := in.Graph
-	// A table holds slices, which == cannot compare. DeepEqual is quick where they are the same slices.
-	if m := (model.Model{Window: g.Window, Functions: in.Functions}); !reflect.DeepEqual(m, e.model) {
-		t := tabulate(m)
-		e.model = m
-		e.functions = appendList(nil, "r", t.r)
-		e.functions = appendList(e.functions, "f_in", t.in)
-		e.functions = appendList(e.functions, "f_out", t.out)
-	}
-
-	const headBytes, coordinateBytes = 256, 20 // with the comma
-	endBytes := len(strconv.Itoa(g.Len())) + 1
-	line := make([]byte, 0, headBytes+len(e.functions)+coordinateBytes*len(g.X)+2*endBytes*len(g.Edges))
-	lambda := cmp.Or(in.Lambda, float64(g.Len())/g.Window.Volume())
-	line = fmt.Appendf(line, `%s"d":%d,"side":%g,"torus":%t,"lambda":%g,"location_noise":%g,"effort":%g,"seed":%d`,
-		opening, g.Window.D, g.Window.Side, g.Window.Torus, lambda, in.LocationNoise, cmp.Or(in.Effort, 1), seed(in.Key))
-	line = append(line, e.functions...)
-	line = appendList(line, "x", g.X)
-
-	line = append(line, `,"edges":[`...)
-	for k, edge := range g.Edges {
-		if k > 0 {
-			line = append(line, ',')
-		}
-		line = strconv.AppendInt(line, int64(edge.I), 10)
-		line = append(line, ',')
-		line = strconv.AppendInt(line, int64(edge.J), 10)
-	}
-	return append(line, "]}\n"...)
+// writeTo writes the request's line, all but its opening. It goes out in pieces, since it can be large.
+func (r request) writeTo(out io.Writer) error {
+	w := bufio.NewWriterSize(out, pipeBytes)
+	g := r.Graph
+	lambda := cmp.Or(r.Lambda, float64(g.Len())/g.Window.Volume())
+	fmt.Fprintf(w, `"d":%d,"side":%g,"torus":%t,"lambda":%g,"location_noise":%g,"effort":%g,"seed":%d`,
+		g.Window.D, g.Window.Side, g.Window.Torus, lambda, r.LocationNoise, cmp.Or(r.Effort, 1), seed(r.Key))
+	writeList(w, "r", r.table.r, appendFloat)
+	writeList(w, "f_in", r.table.in, appendFloat)
+	writeList(w, "f_out", r.table.out, appendFloat)
+	writeList(w, "x", g.X, appendFloat)
+	writeList(w, "edges", g.Edges, appendEnds)
+	fmt.Fprintln(w, "}")
+	return w.Flush()
 }
 
-// appendList appends a comma and a field. Each number reads back exactly.
-func appendList(text []byte, name string, numbers []float64) []byte {
-	text = fmt.Appendf(text, `,%q:[`, name)
-	for i, x := range numbers {
+// writeList writes a comma and a field. The writer keeps any error for its Flush.
+func writeList[T float64 | space.Pair](w *bufio.Writer, name string, items []T, appendItem func([]byte, T) []byte) {
+	fmt.Fprintf(w, `,%q:[`, name)
+	for i, item := range items {
+		text := w.AvailableBuffer()
 		if i > 0 {
 			text = append(text, ',')
 		}
-		text = strconv.AppendFloat(text, x, 'g', -1, 64)
+		if _, err := w.Write(appendItem(text, item)); err != nil {
+			return
+		}
 	}
-	return append(text, ']')
+	fmt.Fprint(w, "]")
+}
+
+// appendFloat gives the fewest digits that read back exactly.
+func appendFloat(text []byte, x float64) []byte { return strconv.AppendFloat(text, x, 'g', -1, 64) }
+
+func appendEnds(text []byte, edge space.Pair) []byte {
+	text = strconv.AppendInt(text, int64(edge.I), 10)
+	text = append(text, ',')
+	return strconv.AppendInt(text, int64(edge.J), 10)
 }

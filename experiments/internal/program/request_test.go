@@ -14,8 +14,8 @@ import (
 	"github.com/geosweep/geosweep/experiments/space"
 )
 
-// request is every field of the protocol.
-type request struct {
+// message is every field of the protocol.
+type message struct {
 	D             int       `json:"d"`
 	Side          float64   `json:"side"`
 	Torus         bool      `json:"torus"`
@@ -48,10 +48,13 @@ func draw(t testing.TB, m model.Model, trial int, lambda float64) (*model.Sample
 
 func encode(in detect.Input) (line []byte, order []int32) {
 	in.Graph, order = canonical(in.Graph, in.Key)
-	return new(encoder).request(in), order
+	text := bytes.NewBufferString(opening)
+	table := tabulate(model.Model{Window: in.Graph.Window, Functions: in.Functions})
+	_ = request{Input: in, table: table}.writeTo(text) // a buffer takes every write
+	return text.Bytes(), order
 }
 
-func decode(t *testing.T, line []byte) (r request) {
+func decode(t *testing.T, line []byte) (r message) {
 	t.Helper()
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	decoder.DisallowUnknownFields()
@@ -192,14 +195,14 @@ func TestTableFollowsEveryShape(t *testing.T) {
 	}
 }
 
-func TestEncoderFollowsAChangeOfModel(t *testing.T) {
-	var e encoder
+func TestTableFollowsAChangeOfModel(t *testing.T) {
+	var last *table
 	for _, p := range []float64{0.3, 0.3, 0.6} {
 		in := connect.Table{R: []float64{0, 1}, P: []float64{p, 0}}
-		m := model.Model{Window: space.NewWindow(2, 9, false), Functions: connect.Pair{In: in, Out: connect.Zero{}}}
-		_, input := draw(t, m, 0, 1)
-		if got := decode(t, e.request(input)).In[0]; got != p {
-			t.Errorf("f_in starts at %g, want %g", got, p)
+		functions := connect.Pair{In: in, Out: connect.Zero{}}
+		last = last.reusedFor(model.Model{Window: space.NewWindow(2, 9, false), Functions: functions})
+		if last.in[0] != p {
+			t.Errorf("f_in starts at %g, want %g", last.in[0], p)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package program
 
 import (
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/geosweep/geosweep/experiments/connect"
@@ -20,8 +21,17 @@ const (
 // table is f_in and f_out at common distances, with straight lines between them. A repeated distance is a step, and
 // its first row holds at the distance itself.
 type table struct {
-	functions  connect.Pair
+	model      model.Model
 	r, in, out []float64
+}
+
+// reusedFor returns t if it is the model's table, and otherwise a new one. t may be nil.
+func (t *table) reusedFor(m model.Model) *table {
+	// A function may hold slices, which == cannot compare. DeepEqual is quick where they are the same slices.
+	if t != nil && reflect.DeepEqual(t.model, m) {
+		return t
+	}
+	return tabulate(m)
 }
 
 // tabulate covers every distance in the window. Where the functions end sooner, so does the table, with a row of 0.
@@ -33,7 +43,7 @@ func tabulate(m model.Model) *table {
 	slices.Sort(breaks)
 	breaks = slices.Compact(breaks)
 
-	t := &table{functions: f}
+	t := &table{model: m}
 	for i, r := range breaks {
 		if i > 0 {
 			t.refine(math.Nextafter(breaks[i-1], r), r, deepest)
@@ -52,8 +62,8 @@ func tabulate(m model.Model) *table {
 // add appends a row for the distance r, with the functions' values at another that is as good as equal.
 func (t *table) add(r, at float64) {
 	t.r = append(t.r, r)
-	t.in = append(t.in, t.functions.In.At(at))
-	t.out = append(t.out, t.functions.Out.At(at))
+	t.in = append(t.in, t.model.Functions.In.At(at))
+	t.out = append(t.out, t.model.Functions.Out.At(at))
 }
 
 func (t *table) steps(r, beyond float64) bool {
@@ -61,12 +71,12 @@ func (t *table) steps(r, beyond float64) bool {
 		const rounding = 1e-9 // relative
 		return math.Abs(f.At(beyond)-f.At(r)) > rounding*f.At(r)
 	}
-	return jumps(t.functions.In) || jumps(t.functions.Out)
+	return jumps(t.model.Functions.In) || jumps(t.model.Functions.Out)
 }
 
 // refine adds the rows that are needed strictly between two distances, where the functions are smooth.
 func (t *table) refine(from, to float64, halvings int) {
-	straight := isStraight(t.functions.In, from, to) && isStraight(t.functions.Out, from, to)
+	straight := isStraight(t.model.Functions.In, from, to) && isStraight(t.model.Functions.Out, from, to)
 	middle := (from + to) / 2
 	if straight || halvings == 0 || middle == from || middle == to {
 		return
