@@ -1,0 +1,103 @@
+package certify
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/model"
+	"github.com/geosweep/geosweep/experiments/space"
+)
+
+// Model is the random graph in all of space, apart from its intensity. The theorem needs D ≥ 2, and functions that
+// fall with distance.
+type Model struct {
+	D         int
+	Functions connect.Pair
+	Noise     float64 // the standard deviation of the error in each observed coordinate
+
+	eta connect.Profile
+	// Half of ∫η, the information in a node's pairs, lies within bulk, and nearly all of it within reach.
+	bulk, reach float64
+}
+
+// reachShare is the share of ∫η within a model's reach. Pairs beyond it are not worth their time.
+const reachShare = 0.95
+
+// NewModel prepares a model whose functions differ.
+func NewModel(d int, functions connect.Pair, noise float64) Model {
+	eta := functions.Eta()
+	return Model{
+		D:         d,
+		Functions: functions,
+		Noise:     noise,
+		eta:       eta,
+		bulk:      eta.Radius(d, 0, 0.5),
+		reach:     eta.Radius(d, 0, reachShare),
+	}
+}
+
+// Design is the choices that a trial depends on.
+type Design struct {
+	Lambda float64 `json:"lambda"`
+	Side   float64 `json:"side"`   // of a block
+	Effort float64 `json:"effort"` // of the estimator
+}
+
+func (d Design) String() string {
+	return fmt.Sprintf("lambda=%v side=%v effort=%v", d.Lambda, d.Side, d.Effort)
+}
+
+// nodes returns the mean number of nodes in a block.
+func (m Model) nodes(d Design) float64 { return d.Lambda * math.Pow(d.Side, float64(m.D)) }
+
+// block returns the model in one block.
+func (m Model) block(d Design) model.Model {
+	return model.Model{Window: space.Window{D: m.D, Side: d.Side}, Functions: m.Functions}
+}
+
+// Bytes returns the memory that a trial needs, or the reason why the estimator would refuse its blocks.
+func (m Model) Bytes(d Design) (float64, error) {
+	multiscale, block := detect.Estimators[0], m.block(d)
+	estimator, err := multiscale.Bytes(block, d.Lambda, m.Noise)
+	const copies = 4 // of a sample: itself as it grows, a view, and the view's sorting
+	return 2 * (estimator + copies*block.SampleBytes(d.Lambda)), err
+}
+
+// The seconds that one core of an AMD EPYC takes for each node of a trial, for each pair that the estimator couples,
+// and for each pair that the sampler looks at. They only weigh counts: no choice depends on a clock.
+const (
+	nodeWork    = 1.0e-6
+	coupledWork = 0.2e-6
+	sampledWork = 0.05e-6
+	// noiseFactor is the estimator's work with noisy locations over that with exact ones.
+	noiseFactor = 4
+)
+
+// work returns the counted work of a trial, in seconds of one core.
+func (m Model) work(d Design) float64 {
+	nodes := m.nodes(d)
+	near := d.Lambda * connect.BallVolume(m.D) * math.Pow(m.reach+m.Noise, float64(m.D))
+	coupled := near * nodes / (near + nodes) / 2 // for each node; a small block has fewer
+	estimating := (nodeWork + coupledWork*coupled) * math.Sqrt(d.Effort/leastEffort)
+	if m.Noise > 0 {
+		estimating *= noiseFactor
+	}
+	return 2 * nodes * (estimating + sampledWork*newSplit(m, d).cost)
+}
+
+// sideFor returns the side at which a trial takes the given work.
+func (m Model) sideFor(lambda, effort, work float64) float64 {
+	side := func(nodes float64) float64 { return math.Pow(nodes/lambda, 1/float64(m.D)) }
+	few, many := 1.0, work/nodeWork
+	for many > 1.001*few {
+		middle := math.Sqrt(few * many)
+		if m.work(Design{Lambda: lambda, Side: side(middle), Effort: effort}) < work {
+			few = middle
+		} else {
+			many = middle
+		}
+	}
+	return side(few)
+}
