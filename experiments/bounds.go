@@ -3,6 +3,8 @@ package experiments
 import (
 	"cmp"
 	"context"
+	"slices"
+	"time"
 
 	"github.com/geosweep/geosweep/experiments/internal/folder"
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
@@ -19,14 +21,26 @@ const (
 	DefaultBudget    = search.DefaultBudget
 )
 
-// BoundsOptions says how to find thresholds. Without a Deadline, each gets [DefaultBudget].
+// SkipCertify, as [BoundsOptions.Certify], leaves out the search for lambda2_certified.
+const SkipCertify time.Duration = -1
+
+// BoundsOptions says how to find thresholds. Without a Deadline, each but lambda2_certified gets [DefaultBudget].
 type BoundsOptions struct {
 	harness.Options
-	// Precision is the relative half-width wanted. 0 means [DefaultPrecision] for the lower bounds, and 0.04 for onsets.
+	// Precision is the relative half-width wanted. 0 means [DefaultPrecision] for lower bounds, and 0.04 for onsets.
 	Precision float64
 	Formats   []string // as in [RunOptions]
+	// Certify is the time for lambda2_certified, which the models share. 0 gives each a fixed amount of work, and
+	// [SkipCertify] none.
+	Certify time.Duration
+	// Shard is this process, among those that split the searches. All need the same config and Count.
+	Shard harness.Shard
+	// NoReport only fills the journal. The report then has its Progress and nothing else.
+	NoReport bool
 	// Starting, if set, is told of each search as it starts.
 	Starting func(name string, at harness.Point)
+
+	certifyStages int // shortens the fixed work, for tests
 }
 
 // Bounds finds the ladder of thresholds for each model of the sweep, reusing the trials that dir holds, and writes
@@ -45,7 +59,7 @@ func (s *Sweep) Bounds(ctx context.Context, dir string, options BoundsOptions) (
 	if err := s.programs.Start(ctx); err != nil {
 		return nil, err
 	}
-	journal, err := harness.Open(dir, harness.Shard{})
+	journal, err := harness.Open(dir, options.Shard)
 	if err != nil {
 		return nil, err
 	}
@@ -60,13 +74,24 @@ func (s *Sweep) Bounds(ctx context.Context, dir string, options BoundsOptions) (
 	}
 
 	schedule := search.Schedule{
-		Dir:     dir,
-		Folder:  journal,
-		Plan:    bounds.Plan,
-		Options: search.Options{Options: options.Options, Starting: options.Starting},
+		Dir:    dir,
+		Folder: journal,
+		Plan:   bounds.Plan,
+		Options: search.Options{
+			Options:  options.Options,
+			Shard:    options.Shard,
+			OpenTime: options.Certify,
+			Stages:   options.certifyStages,
+			Starting: options.Starting,
+		},
 	}
-	if err := schedule.Run(ctx, searches(request)); err != nil {
+	if err := schedule.Run(ctx, searches(request, options)); err != nil {
 		return nil, err
+	}
+	if options.NoReport {
+		report = newReport(dir, folder.Plans{Bounds: bounds})
+		report.Progress, report.Replaced = schedule.Progress, replaced
+		return report, context.Cause(ctx)
 	}
 
 	plans, err := folder.Load(dir)
@@ -89,7 +114,8 @@ func (s *Sweep) boundsRequest(options BoundsOptions) (ladder.Request, error) {
 	asked := *s.Config
 	asked.Precision = options.Precision
 	request := ladder.Request{Config: &asked, Points: s.Points}
-	if inRange := asked.Precision >= minPrecision && asked.Precision <= maxPrecision; !inRange && asked.Precision != 0 {
+	inRange := asked.Precision >= minPrecision && asked.Precision <= maxPrecision
+	if !inRange && asked.Precision != 0 {
 		return request, harness.BadInput("precision %g: use a relative half-width from %g to %g",
 			asked.Precision, minPrecision, maxPrecision)
 	}
@@ -102,8 +128,26 @@ func (s *Sweep) boundsRequest(options BoundsOptions) (ladder.Request, error) {
 	return request, nil
 }
 
-func searches(bounds ladder.Request) []search.Search {
-	return ladder.Searches(ladder.Models(ladder.Request{}, bounds), bounds.Config.Precision)
+func searches(bounds ladder.Request, options BoundsOptions) []search.Search {
+	all := ladder.Searches(ladder.Models(ladder.Request{}, bounds), bounds.Config.Precision)
+	return slices.DeleteFunc(all, func(s search.Search) bool { return s.OpenEnded && options.Certify < 0 })
+}
+
+// SaveBounds records in an output folder what [Sweep.Bounds] is about to be asked there, so that [Status] finds it.
+// It returns what [Report.Replaced] would hold.
+func (s *Sweep) SaveBounds(dir string, options BoundsOptions) (replaced string, err error) {
+	request, err := s.boundsRequest(options)
+	if err != nil {
+		return "", err
+	}
+	if err := folder.Check(dir); err != nil {
+		return "", err
+	}
+	bounds, err := folder.LoadBounds(dir)
+	if err != nil {
+		return "", err
+	}
+	return bounds.Ask(dir, request)
 }
 
 // Search names a threshold that [Sweep.Bounds] would simulate.
@@ -119,7 +163,7 @@ func (s *Sweep) Searches(options BoundsOptions) ([]Search, error) {
 		return nil, err
 	}
 	var all []Search
-	for _, found := range searches(request) {
+	for _, found := range searches(request, options) {
 		all = append(all, Search{Name: found.Name, Place: found.Place})
 	}
 	return all, nil

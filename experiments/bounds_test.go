@@ -32,7 +32,7 @@ func boundsSweep(t *testing.T, text string, set ...string) *Sweep {
 
 func findBounds(t *testing.T, sweep *Sweep, dir string, precision float64, formats ...string) *Report {
 	t.Helper()
-	report, err := sweep.Bounds(t.Context(), dir, BoundsOptions{Precision: precision, Formats: formats})
+	report, err := sweep.Bounds(t.Context(), dir, BoundsOptions{Precision: precision, Formats: formats, Certify: SkipCertify})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -176,7 +176,7 @@ func TestAThresholdOutOfReachLeavesTheOthers(t *testing.T) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(64 << 20))
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 	defer cancel()
-	report, _ := sweep.Bounds(ctx, t.TempDir(), BoundsOptions{Formats: []string{noFigures}})
+	report, _ := sweep.Bounds(ctx, t.TempDir(), BoundsOptions{Formats: []string{noFigures}, Certify: SkipCertify})
 	if report == nil {
 		t.Fatal("no report")
 	}

@@ -89,7 +89,8 @@ func TestValuesChangeOnlyWithTheirRevision(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sought, err := models.Bounds(t.Context(), t.TempDir(), experiments.BoundsOptions{Precision: 0.3, Formats: none})
+	options := experiments.BoundsOptions{Precision: 0.3, Formats: none, Certify: experiments.SkipCertify}
+	sought, err := models.Bounds(t.Context(), t.TempDir(), options)
 	if err != nil {
 		t.Fatal(err)
 	}

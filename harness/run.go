@@ -28,6 +28,8 @@ type Options struct {
 	Memory   float64        // bytes that the running trials may need together; 0 means [MemoryBudget]
 	Deadline time.Time      // if set, the run ends then, without an error
 	Progress func(Progress) // if set, called from one goroutine at the start, a few times a second and at the end
+	// AllShards runs the missing trials of the other shards too, for a search that cannot go on without them.
+	AllShards bool
 }
 
 // Progress counts the trials of a run's shard. A trial that gives several λ in one pass counts once.
@@ -80,7 +82,11 @@ func (f *Folder) Gather(ctx context.Context, plan *Plan, options Options) (*Resu
 
 // complete runs the trials of the folder's shard that the results lack, and adds them.
 func (f *Folder) complete(ctx context.Context, results *Results, options Options) (Progress, error) {
-	q := newQueue(results, f.writer, f.shard, cmp.Or(options.Memory, MemoryBudget()))
+	shard := f.shard
+	if options.AllShards {
+		shard = Shard{}
+	}
+	q := newQueue(results, f.writer, shard, cmp.Or(options.Memory, MemoryBudget()))
 	for _, c := range q.active {
 		if err := c.job.cell.Fits(q.budget); err != nil {
 			return q.progress, err

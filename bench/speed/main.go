@@ -114,7 +114,7 @@ func growth() {
 
 func bounds() {
 	j := disk2.sized(1e6, 1)
-	ours, other := j.run("bounds", 1, "--precision", "0.001"), j.percolationPeer(3)
+	ours, other := j.run("bounds", 1, "--precision", "0.001", "--certify", "0"), j.percolationPeer(3)
 	row("`lambda1` of the disk, d = 2, to ±0.1%", duration(ours.seconds), fmt.Sprintf("a trial of 10⁶ nodes, %s", other), ours.seconds/other.seconds, atMost(20),
 		fmt.Sprintf("[%.4f, %.4f]", ours.last("lambda1", 3), ours.last("lambda1", 4)))
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -12,42 +14,36 @@ import (
 	"github.com/geosweep/geosweep/harness/config"
 )
 
+const boundsHelp = `Find lambda0, lambda1, lambda1_sdpi, lambda2 and lambda2_certified for each connection and
+dimension of the config and, if it has an estimators key, where each estimator starts to work.
+The config needs no lambda, n or trials. Stop at any time: the same command resumes.
+
+lambda2_certified is an upper bound that is proved with 99.99%% confidence, and falls with the time
+that --certify gives it. Each other threshold gets up to %s. --for limits the whole command.`
+
 func boundsCommand() *cobra.Command {
 	var (
 		flags   configFlags
 		options experiments.BoundsOptions
+		name    string
 	)
 	c := &cobra.Command{
 		Use:   "bounds CONFIG",
 		Short: "Find the lower and upper bounds on the threshold, with no λ grid or sizes to guess",
-		Long: "Find lambda0, lambda1, lambda1_sdpi and lambda2 for each connection and dimension of the config and, if it\n" +
-			"has an estimators key, where each estimator starts to work. The config needs no lambda, n or trials.\n" +
-			fmt.Sprintf("Each threshold gets up to %s, or its share of --for. Stop at any time: the same command resumes.",
-				duration(experiments.DefaultBudget.Seconds())),
-		Args: cobra.ExactArgs(1),
+		Long:  fmt.Sprintf(boundsHelp, duration(experiments.DefaultBudget.Seconds())),
+		Args:  cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
-			start := time.Now()
 			if options.Precision == 0 && c.Flags().Changed("precision") {
-				return harness.BadInput("precision 0: use a positive relative half-width, such as %g", experiments.DefaultPrecision)
+				return harness.BadInput("precision 0: use a positive relative half-width, such as %g",
+					experiments.DefaultPrecision)
 			}
 			flags.Without = config.NeedAll
 			sweep, err := experiments.Load(args[0], flags.Options)
 			if err != nil {
 				return err
 			}
-			meter := newProgressMeter(c.ErrOrStderr(), options.Deadline)
-			options.Progress = meter.show
-			options.Starting = func(name string, at harness.Point) { meter.subject = fmt.Sprintf("%s of %s, this round: ", name, at) }
-			report, err := sweep.Bounds(c.Context(), flags.dir(sweep.Config.Name), options)
-			meter.clear()
-			if report == nil {
-				return err
-			}
-			printLadders(c.OutOrStdout(), report)
-			fmt.Fprintf(c.OutOrStdout(), "ran %s trials in %s\n", count(report.Progress.Ran), duration(time.Since(start).Seconds()))
-			printFiles(c, report)
-			printReplaced(c, "bounds", report.Replaced, report.Dir)
-			return err
+			sweep.Config.Name = cmp.Or(name, sweep.Config.Name)
+			return findBounds(c, sweep, flags.dir(sweep.Config.Name), options)
 		},
 	}
 	flags.addTo(c)
@@ -57,5 +53,40 @@ func boundsCommand() *cobra.Command {
 	c.Flags().Float64Var(&options.Precision, "precision", 0, fmt.Sprintf(
 		"relative half-`width` wanted (default %g for the simulated lower bounds, and %g for onsets)",
 		experiments.DefaultPrecision, threshold.OnsetPrecision))
+	addCertifyFlag(c, &options.Certify, "spend this `time` on lambda2_certified, shared among the models; 0 skips it "+
+		"(default a fixed amount of work: about 20 s on two cores for each model)")
+	addShardFlags(c, &options.Shard, &options.NoReport, &name)
 	return c
+}
+
+func addCertifyFlag(c *cobra.Command, certify *time.Duration, usage string) {
+	c.Flags().Func("certify", usage, func(text string) error {
+		length, err := time.ParseDuration(text)
+		if err != nil || length < 0 {
+			return errors.New("use a time with its unit, such as 90s, 10m or 8h, or 0 to skip the certified bound")
+		}
+		*certify = cmp.Or(length, experiments.SkipCertify)
+		return nil
+	})
+}
+
+func findBounds(c *cobra.Command, sweep *experiments.Sweep, dir string, options experiments.BoundsOptions) error {
+	start, w := time.Now(), c.OutOrStdout()
+	meter := newProgressMeter(c.ErrOrStderr(), options.Deadline)
+	options.Progress = meter.show
+	options.Starting = func(name string, at harness.Point) {
+		meter.subject = fmt.Sprintf("%s of %s, this round: ", name, at)
+	}
+	report, err := sweep.Bounds(c.Context(), dir, options)
+	meter.clear()
+	if report == nil {
+		return err
+	}
+	if !options.NoReport {
+		printLadders(w, report)
+	}
+	fmt.Fprintf(w, "ran %s trials in %s\n", count(report.Progress.Ran), duration(time.Since(start).Seconds()))
+	printFiles(c, report)
+	printReplaced(c, "bounds", report.Replaced, report.Dir)
+	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/geosweep/geosweep/experiments"
+	"github.com/geosweep/geosweep/harness"
 )
 
 // maxWorkers is above the processors of any one machine, so that only a slip is refused.
@@ -65,4 +66,15 @@ func positiveTime(text string) (time.Duration, error) {
 
 func addFormatFlag(c *cobra.Command, formats *[]string) {
 	c.Flags().StringSliceVar(formats, "format", nil, "`formats` of the figures: png, svg, pdf, or none (default png)")
+}
+
+// addShardFlags adds the flags that a job of submit passes.
+func addShardFlags(c *cobra.Command, shard *harness.Shard, noReport *bool, name *string) {
+	c.Flags().Func("shard", "run only part I of K, given as `I/K`; I counts from 0", func(text string) (err error) {
+		*shard, err = harness.ParseShard(text)
+		return err
+	})
+	c.Flags().BoolVar(noReport, "no-report", false,
+		"only fill the journal, and leave CSV files and figures to the report command")
+	c.Flags().StringVar(name, "name", "", "`name` of the sweep (default the config's)")
 }

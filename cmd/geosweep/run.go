@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/geosweep/geosweep/experiments"
-	"github.com/geosweep/geosweep/harness"
 )
 
 func runCommand() *cobra.Command {
@@ -49,13 +48,7 @@ func runCommand() *cobra.Command {
 	addWorkersFlag(c, &options.Workers)
 	addForFlag(c, &options.Deadline)
 	addFormatFlag(c, &options.Formats)
-	c.Flags().Func("shard", "run only part I of K, given as `I/K`; I counts from 0", func(text string) (err error) {
-		options.Shard, err = harness.ParseShard(text)
-		return err
-	})
-	c.Flags().BoolVar(&options.NoReport, "no-report", false,
-		"only fill the journal, and leave CSV files and figures to the report command")
-	c.Flags().StringVar(&name, "name", "", "`name` of the sweep (default the config's)")
+	addShardFlags(c, &options.Shard, &options.NoReport, &name)
 	return c
 }
 

@@ -3,6 +3,7 @@ package slurm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -30,7 +31,8 @@ type Sweep struct {
 	MaxRunning int      // shards at a time; 0 means no limit
 	Formats    []string // of the report's figures
 	Flags      []string // for sbatch, on both jobs
-	RunFlags   []string // for the shards' run command
+	Command    string   // that the shards run; empty means "run"
+	RunFlags   []string // for that command
 	WorkDir    string   // if set, the shards run there, whatever sbatch is told
 }
 
@@ -96,7 +98,8 @@ func (s Sweep) ArrayScript() string {
 	if s.WorkDir != "" {
 		changeDir = shellquote.Join("cd", s.WorkDir) + " || exit\n"
 	}
-	run := []string{s.Program, "run", "/dev/stdin", "--name=" + s.Name, "--out=" + s.Dir, "--no-report"}
+	name := cmp.Or(s.Command, "run")
+	run := []string{s.Program, name, "/dev/stdin", "--name=" + s.Name, "--out=" + s.Dir, "--no-report"}
 	command := shellquote.Join(append(run, s.RunFlags...)...)
 	return s.header("", "shard-%A_%a.log") + fmt.Sprintf(`#SBATCH --array=0-%d%s
 #SBATCH --signal=B:TERM@10

@@ -37,9 +37,10 @@ func (t *Trial) draw(ctx context.Context, key random.Key) (sample, error) {
 			s.Edges = append(s.Edges, p)
 		}
 	}
+	marks := key.WithText("mark") // by the pair, so that the order of the search does not matter
 	err := truth.Pairs(ctx, t.split.radius, func(pairs []space.Pair, r2 []float64) {
 		for k, p := range pairs {
-			join(p, math.Sqrt(r2[k]), source.Float64())
+			join(p, math.Sqrt(r2[k]), random.Unit(marks.At(uint64(p.I)<<32|uint64(p.J))))
 		}
 	})
 	if err != nil {

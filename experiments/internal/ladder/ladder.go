@@ -17,6 +17,7 @@ var rungs = []Rung{
 	lambda0Rung,
 	percolationRung,
 	lambda2Rung,
+	certifiedRung,
 	exactRung,
 	onsetRung,
 	halfRung,

@@ -9,6 +9,7 @@ import (
 var Tables = []Table{
 	thresholdsTable,
 	exponentsTable,
+	certificatesTable,
 }
 
 // Table is a CSV file whose rows start with the columns of a threshold's point.

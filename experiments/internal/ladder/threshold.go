@@ -27,6 +27,8 @@ type Threshold struct {
 	Estimator string // whose threshold it is; empty for a bound
 	// Warning is the part of the note that says that the value is less precise than was asked.
 	Warning string
+	// Certificates are the attempts behind a certified bound, failed ones too.
+	Certificates []Certificate
 	// Exponents are those of a simulated percolation threshold or an onset.
 	Exponents *threshold.Exponents
 	// Scaling is the data behind a percolation threshold that the bounds command found, and Curves behind an onset.

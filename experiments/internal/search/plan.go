@@ -2,7 +2,9 @@ package search
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -21,6 +23,12 @@ type Record struct {
 	// Refusal says why the search could not go on, if it could not.
 	Refusal string         `json:"refusal,omitempty"`
 	Cells   []harness.Cell `json:"-"`
+
+	// Expected is the work, in seconds of one core, after which an open-ended search expects its first result. The
+	// record that has it lists the search's pilots, and only ever grows.
+	Expected float64 `json:"expected_seconds,omitempty"`
+	// Attempt is set in the record of an attempt at a certificate, which has one cell and is never replaced.
+	Attempt *Attempt `json:"attempt,omitempty"`
 }
 
 // Plan is the config that the bounds command last ran in a folder, with the records of all its searches there.
@@ -58,6 +66,9 @@ func LoadPlan(dir string) (*Plan, error) {
 		if s.CellCount < 0 || s.CellCount > len(plan.Unkeyed) {
 			return nil, harness.BadInput("%s is damaged: it lacks the cells of %s", path, s.Key)
 		}
+		if s.Attempt != nil && s.CellCount != 1 {
+			return nil, harness.BadInput("%s is damaged: an attempt of %s has %d cells", path, s.Key, s.CellCount)
+		}
 		s.Cells = plan.Unkeyed[:s.CellCount:s.CellCount]
 		plan.Records = append(plan.Records, s.Record)
 		plan.Unkeyed = plan.Unkeyed[s.CellCount:]
@@ -65,8 +76,26 @@ func LoadPlan(dir string) (*Plan, error) {
 	return plan, nil
 }
 
-// Save replaces a folder's plan.
-func (p *Plan) Save(dir string) (err error) {
+// Save stores the plan in a folder. Records that other processes have stored there stay, and join the plan.
+func (p *Plan) Save(dir string) error { return p.update(dir, func() {}) }
+
+// update is [Plan.Save] with a change in between, during which no other process saves.
+func (p *Plan) update(dir string, change func()) error {
+	return harness.Exclusively(dir, func() error {
+		stored, err := LoadPlan(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if err == nil {
+			stored.Merge(p)
+			p.Records = stored.Records
+		}
+		change()
+		return p.write(dir)
+	})
+}
+
+func (p *Plan) write(dir string) (err error) {
 	var file harness.Plan
 	stored := storedConfig{Config: p.Config}
 	for _, record := range p.Records {
@@ -80,23 +109,50 @@ func (p *Plan) Save(dir string) (err error) {
 }
 
 // set replaces the earlier record of the same search. One that asked for another precision stays, since it may be
-// the better evidence.
+// the better evidence, and so does every attempt.
 func (p *Plan) set(record Record) {
 	p.Records = slices.DeleteFunc(p.Records, func(old Record) bool {
-		return old.Key == record.Key && (old.Version != record.Version || old.Precision == record.Precision)
+		if old.Key != record.Key || old.Attempt != nil {
+			return false
+		}
+		return old.Version != record.Version || old.Precision == record.Precision
 	})
 	p.Records = append(p.Records, record)
 }
 
-// Merge adds the records of another folder's plan, for the thresholds that this one has not sought.
+// Merge adds another plan's attempts, and its records for the thresholds that this one has not sought.
 func (p *Plan) Merge(other *Plan) {
-	known := map[string]bool{}
-	for _, record := range p.Records {
-		known[record.Key] = true
-	}
-	for _, record := range other.Records {
-		if !known[record.Key] {
-			p.Records = append(p.Records, record)
+	known := map[string]int{}
+	for i, record := range p.Records {
+		if record.Attempt == nil {
+			known[record.Key] = i
 		}
 	}
+	attempts := p.ledger()
+	for _, record := range other.Records {
+		i, isKnown := known[record.Key]
+		switch {
+		case record.Attempt != nil:
+			attempts.merge(record)
+		case !isKnown:
+			p.Records = append(p.Records, record)
+		case record.Expected > 0 && record.Version == p.Records[i].Version:
+			p.Records[i] = p.Records[i].extended(record.Cells, record.Expected)
+		}
+	}
+}
+
+// extended returns a record of pilots with those of the cells that it lacks.
+func (r Record) extended(cells []harness.Cell, expected float64) Record {
+	known := map[string]bool{}
+	for _, cell := range r.Cells {
+		known[cell.Identity] = true
+	}
+	r.Cells, r.Expected = slices.Clip(r.Cells), max(r.Expected, expected)
+	for _, cell := range cells {
+		if !known[cell.Identity] {
+			r.Cells = append(r.Cells, cell)
+		}
+	}
+	return r
 }

@@ -24,6 +24,9 @@ type Search struct {
 	Version string
 	// Precision is the relative half-width that is wanted, if the search takes one.
 	Precision float64
+	// OpenEnded says that the search turns any time into a better result. It stops after a fixed amount of work,
+	// unless it is given [Options.OpenTime].
+	OpenEnded bool
 	// Run chooses trials and gives them to the runner.
 	Run func(context.Context, *Runner) error
 }
@@ -31,6 +34,12 @@ type Search struct {
 // Options says how to run searches.
 type Options struct {
 	harness.Options
+	// Shard is this process, among those that run the same searches.
+	Shard harness.Shard
+	// OpenTime, if positive, is the time that the open-ended searches share.
+	OpenTime time.Duration
+	// Stages, if positive, replaces the number of stages in their fixed work.
+	Stages int
 	// Starting, if set, is told of each search as it starts.
 	Starting func(name string, at harness.Point)
 }
@@ -45,28 +54,56 @@ type Schedule struct {
 	Progress harness.Progress
 }
 
-// Run gives each search an equal share of the time. What the quick ones leave goes to the others in a second pass.
+// Run gives the searches equal shares of the time. With an OpenTime, the open-ended ones share that instead, after
+// the others. They too end by the deadline, and the others leave them their time or half of all, whichever is less.
 func (s *Schedule) Run(ctx context.Context, searches []Search) error {
-	unfinished, err := s.pass(ctx, distinct(searches))
-	if err == nil && time.Now().Before(s.Options.Deadline) {
-		_, err = s.pass(ctx, unfinished)
+	var first, last []Search
+	for _, search := range distinct(searches) {
+		if search.OpenEnded && s.Options.OpenTime > 0 {
+			last = append(last, search)
+		} else {
+			first = append(first, search)
+		}
 	}
-	if err != nil {
+	deadline := s.Options.Deadline
+	firstDeadline := deadline
+	if last != nil && !deadline.IsZero() {
+		firstDeadline = deadline.Add(-min(s.Options.OpenTime, time.Until(deadline)/2))
+	}
+	if err := s.share(ctx, first, firstDeadline); err != nil {
+		return err
+	}
+	if end := time.Now().Add(s.Options.OpenTime); deadline.IsZero() || end.Before(deadline) {
+		deadline = end
+	}
+	if err := s.share(ctx, last, deadline); err != nil {
 		return err
 	}
 	return s.Plan.Save(s.Dir)
 }
 
-func (s *Schedule) pass(ctx context.Context, searches []Search) (unfinished []Search, err error) {
+// share divides the time up to a deadline, if there is one. What the quick searches leave goes to the others in a
+// second pass.
+func (s *Schedule) share(ctx context.Context, searches []Search, deadline time.Time) error {
+	unfinished, err := s.pass(ctx, searches, deadline)
+	if err == nil && time.Now().Before(deadline) {
+		_, err = s.pass(ctx, unfinished, deadline)
+	}
+	return err
+}
+
+func (s *Schedule) pass(ctx context.Context, searches []Search, deadline time.Time) (unfinished []Search, err error) {
 	for i, search := range searches {
-		budget := DefaultBudget
-		if !s.Options.Deadline.IsZero() {
-			budget = time.Until(s.Options.Deadline) / time.Duration(len(searches)-i)
+		runner := &Runner{schedule: s, search: search}
+		switch {
+		case !deadline.IsZero():
+			runner.Deadline = time.Now().Add(time.Until(deadline) / time.Duration(len(searches)-i))
+		case !search.OpenEnded: // whose fixed work must not depend on a clock
+			runner.Deadline = time.Now().Add(DefaultBudget)
 		}
 		if s.Options.Starting != nil && ctx.Err() == nil {
 			s.Options.Starting(search.Name, search.Place)
 		}
-		runner := &Runner{Deadline: time.Now().Add(budget), schedule: s, search: search}
 		if err := search.Run(ctx, runner); err != nil {
 			return nil, err
 		}

@@ -1,0 +1,155 @@
+package ladder
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/geosweep/geosweep/experiments/internal/certify"
+	"github.com/geosweep/geosweep/experiments/internal/search"
+	"github.com/geosweep/geosweep/experiments/threshold"
+	"github.com/geosweep/geosweep/harness/number"
+	"github.com/geosweep/geosweep/harness/summary"
+)
+
+// certifiedRung is the upper bound that a theorem and a simulation prove together; see package certify.
+var certifiedRung = Rung{searches: certifiedSearches, estimate: estimateCertified}
+
+const certifiedName = "lambda2_certified"
+
+// Certificate is an attempt to certify an intensity, with the verdict of its stored trials.
+type Certificate struct {
+	certify.Attempt
+	certify.Verdict
+}
+
+var certificatesTable = Table{
+	File:    "certificates.csv",
+	columns: []string{"lambda", "side", "effort", "level", "trials", "bad", "overlap", "certified"},
+	rows: func(t Threshold) (rows [][]string) {
+		for _, c := range t.Certificates {
+			rows = append(rows, []string{
+				summary.Number(c.Lambda), summary.Number(c.Side), summary.Number(c.Effort), summary.Number(c.Level),
+				strconv.Itoa(c.Trials), strconv.Itoa(c.Bad), summary.Number(c.Overlap), strconv.FormatBool(c.Certified),
+			})
+		}
+		return rows
+	},
+}
+
+// certifiedKey leaves out the seed and the revisions, so that all attempts for a model share its level.
+func certifiedKey(m Model) string {
+	return fmt.Sprintf("%s %s location_noise=%v", certifiedName, m.First().Signature(), m.First().LocationNoise)
+}
+
+// whyNotCertified says why a model that is not hopeless gets no search, or nothing if it gets one.
+func whyNotCertified(m Model) string {
+	switch {
+	case m.First().LocationNoise == 0 && m.Functions().Certain():
+		return "not sought: λ₂ = λ₁ for these functions"
+	case m.Place.D == 1:
+		return "the certified bound needs d ≥ 2"
+	case m.Functions().Info().TailExponent() == 0:
+		return "the certified bound needs functions that fall with distance"
+	}
+	return ""
+}
+
+func certifiedSearches(m Model, _ float64) []search.Search {
+	if m.hopeless() || whyNotCertified(m) != "" {
+		return nil
+	}
+	return []search.Search{{
+		Name:      certifiedName,
+		Place:     m.Place,
+		Key:       certifiedKey(m),
+		Version:   certifiedVersion(m),
+		OpenEnded: true,
+		Run:       func(ctx context.Context, r *search.Runner) error { return searchCertified(ctx, m, r) },
+	}}
+}
+
+func certifiedVersion(m Model) string {
+	return fmt.Sprintf("%s seed=%d", certify.Version(), m.First().Seed)
+}
+
+func estimateCertified(l Ladder, e *Evidence) []Threshold {
+	findings := e.Searches.Of(certifiedKey(l.Model))
+	needsSearch := !l.hopeless() && whyNotCertified(l.Model) == ""
+	if findings == nil && (l.Sought == nil || needsSearch) { // it was not asked for, or was skipped
+		return nil
+	}
+	t := Threshold{
+		Point:        l.Place,
+		Name:         certifiedName,
+		Kind:         Upper,
+		Label:        "λ₂ (certified)",
+		Source:       "upper bound of geosweep, proved with 99.99% confidence",
+		Certificates: certificates(findings),
+	}
+	best, found := bestCertificate(t.Certificates)
+	switch {
+	case l.hopeless():
+		t.Estimate, t.Source = threshold.Exact(math.Inf(1), ""), "infinite, as a lower bound is"
+	case found:
+		t.Estimate = threshold.Estimate{Value: best.Lambda, Low: math.NaN(), High: math.NaN(), Note: best.describe()}
+	case whyNotCertified(l.Model) != "":
+		t.Estimate = threshold.Undecided(whyNotCertified(l.Model))
+	default:
+		t.Estimate = threshold.Undecided(whyNoCertificate(findings))
+	}
+	return []Threshold{t}
+}
+
+func certificates(findings []search.Finding) (all []Certificate) {
+	for _, f := range findings {
+		if f.Attempt == nil {
+			continue
+		}
+		stored := outcomes(func(metric string) []float64 { return f.Values(f.Cells[0], metric) })
+		all = append(all, Certificate{Attempt: f.Attempt.Attempt, Verdict: f.Attempt.Judge(stored)})
+	}
+	return all
+}
+
+func bestCertificate(all []Certificate) (best Certificate, found bool) {
+	for _, c := range all {
+		if c.Certified && (!found || c.Lambda < best.Lambda) {
+			best, found = c, true
+		}
+	}
+	return best, found
+}
+
+func (c Certificate) describe() string {
+	return fmt.Sprintf("block side %g, %d trials, %d bad pairs; --certify with more time can lower it",
+		c.Side, c.Trials, c.Bad)
+}
+
+func whyNoCertificate(findings []search.Finding) string {
+	const none = "nothing is certified yet"
+	for _, f := range findings {
+		if f.Refusal != "" {
+			return "out of reach: " + f.Refusal
+		}
+		if f.Expected > 0 {
+			return fmt.Sprintf("%s: a first bound for this model needs about --certify %s on two cores",
+				none, roughTime(f.Expected/2))
+		}
+	}
+	return none
+}
+
+// roughTime writes a time as --certify takes it, rounded up to a whole unit.
+func roughTime(seconds float64) string {
+	unit, suffix := time.Second, "s"
+	switch {
+	case seconds > 2*time.Hour.Seconds():
+		unit, suffix = time.Hour, "h"
+	case seconds > time.Minute.Seconds():
+		unit, suffix = time.Minute, "m"
+	}
+	return fmt.Sprintf("%.0f%s", number.Round(math.Ceil(seconds/unit.Seconds()), 2), suffix)
+}
