@@ -56,7 +56,7 @@ func (s *Sweep) Bounds(ctx context.Context, dir string, options BoundsOptions) (
 	}
 	ctx, endPrograms := program.Keep(ctx)
 	defer endPrograms()
-	if err := s.programs.Start(ctx); err != nil {
+	if err := s.programs.CheckStart(ctx); err != nil {
 		return nil, err
 	}
 	journal, err := harness.Open(dir, options.Shard)

@@ -88,9 +88,9 @@ func (s Set) Estimators() []detect.Estimator {
 	return all
 }
 
-// Start starts and ends each program. It spares a caller that has other work to do first from learning late that
+// CheckStart starts and ends each program. It spares a caller that has other work to do first from learning late that
 // one cannot start.
-func (s Set) Start(ctx context.Context) error {
+func (s Set) CheckStart(ctx context.Context) error {
 	for _, r := range s {
 		p, err := r.launch(ctx)
 		if err != nil {
