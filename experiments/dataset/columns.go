@@ -11,20 +11,26 @@ import (
 )
 
 var (
-	idNames       = []string{"id", "nodeid", "node", "vertexid", "vertex", "name", "nodename"}
-	letteredAxis  = regexp.MustCompile(`^(?:pos|position|coord|coordinate|loc|location)?([xyz])(?:pos|position|coord|coordinate|[kcmnuµ]?m)?$`)
-	numberedAxis  = regexp.MustCompile(`^(?:x|pos|coord|dim)(\d{1,3})$`)
-	mapAxes       = map[string]int{"easting": 0, "northing": 1}
-	latitudeNames = []string{"lat", "latitude"}
+	idNames = []string{"id", "nodeid", "node", "vertexid", "vertex", "name", "nodename"}
+
+	// letteredAxis matches x, posx, xcoord and x with a unit, such as xkm.
+	letteredAxis = regexp.MustCompile(
+		`^(?:pos|position|coord|coordinate|loc|location)?([xyz])(?:pos|position|coord|coordinate|[kcmnuµ]?m)?$`)
+	numberedAxis = regexp.MustCompile(`^(?:x|pos|coord|dim)(\d{1,3})$`)
+	mapAxes      = map[string]int{"easting": 0, "northing": 1}
+
+	longitudeNames = []string{"longitude", "lon", "long", "lng", "longitudedeg"}
+	latitudeNames  = []string{"latitude", "lat", "latitudedeg"}
 )
 
-const nameTheColumns = "start the file with a header such as id,x,y or id,x1,x2,x3"
+const nameTheColumns = "choose the columns with --node-columns, or start the file with a header such as id,x,y"
 
 // nodeColumns says where a row has its id and its coordinates.
 type nodeColumns struct {
-	id    int
-	axes  []int
-	width int
+	id         int
+	axes       []int
+	width      int
+	geographic bool
 }
 
 // axisColumn is a column that is named as a coordinate.
@@ -38,106 +44,180 @@ func axisColumns(header []string) []axisColumn {
 	for i, name := range header {
 		name = plainName(name)
 		if m := letteredAxis.FindStringSubmatch(name); m != nil {
-			found = append(found, axisColumn{i, int(m[1][0] - 'x'), false})
+			found = append(found, axisColumn{column: i, axis: strings.Index("xyz", m[1])})
 		} else if axis, ok := mapAxes[name]; ok {
-			found = append(found, axisColumn{i, axis, false})
+			found = append(found, axisColumn{column: i, axis: axis})
 		} else if m := numberedAxis.FindStringSubmatch(name); m != nil {
-			axis, _ := strconv.Atoi(m[1])
-			found = append(found, axisColumn{i, axis, true})
+			axis, _ := strconv.Atoi(m[1]) // the pattern allows only digits
+			found = append(found, axisColumn{column: i, axis: axis, numbered: true})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b axisColumn) int { return cmp.Compare(a.axis, b.axis) })
 	return found
 }
 
+// angleColumns returns the columns of longitude and latitude, or nil.
+func angleColumns(header []string) []int {
+	longitude, latitude := column(header, longitudeNames...), column(header, latitudeNames...)
+	if longitude < 0 || latitude < 0 {
+		return nil
+	}
+	return []int{longitude, latitude}
+}
+
 // isNodeHeader tells a header from the row of a node that is named "x1" or has a "y" for yes.
 func isNodeHeader(fields []string) bool {
 	hasFraction := slices.ContainsFunc(fields, func(f string) bool { return isNumber(f) && !isWhole(f) })
-	return !isNodeRow(fields) && !hasFraction && (len(axisColumns(fields)) > 0 || column(fields, latitudeNames...) >= 0)
+	hasNames := len(axisColumns(fields)) > 0 || angleColumns(fields) != nil
+	return hasNames && !hasFraction && !isNodeRow(fields)
 }
 
-func isNodeRow(fields []string) bool {
-	return len(fields) > 1 && !slices.ContainsFunc(fields[1:], func(f string) bool { return !isNumber(f) })
-}
+func isNodeRow(fields []string) bool { return len(fields) > 1 && all(fields[1:], isNumber) }
 
 // openNodes finds the layout of a file of nodes.
-func openNodes(s source) (*table, nodeColumns, error) {
-	t := findHeader(s, isNodeHeader, isNodeRow)
-	if t == nil {
-		return openBareNodes(s)
+func (o Options) openNodes(s source) (t *table, c nodeColumns, err error) {
+	if o.NodeColumns != nil {
+		t, c, err = o.openChosenNodes(s)
+	} else if t = findHeader(s, isNodeHeader, isNodeRow); t != nil {
+		c, err = o.namedColumns(t)
+	} else {
+		t, c, err = openBareNodes(s)
 	}
-	c, err := namedColumns(t)
+	c.geographic = c.geographic || o.Geographic
+	switch {
+	case err != nil:
+	case len(c.axes) == 0:
+		err = fault(s.name, 0, "--node-columns needs the id and then the coordinates, such as id,x,y")
+	case len(c.axes) > space.MaxDim:
+		err = fault(s.name, t.headerLine, "%d coordinates: the limit is %d", len(c.axes), space.MaxDim)
+	case c.geographic && len(c.axes) != 2:
+		err = fault(s.name, t.headerLine, "%d coordinates, but --geographic takes longitude and latitude: "+
+			"choose them with --node-columns", len(c.axes))
+	}
 	return t, c, err
 }
 
-func namedColumns(t *table) (nodeColumns, error) {
+func (o Options) openChosenNodes(s source) (*table, nodeColumns, error) {
+	hasNumber := func(chosen []string) bool { return slices.ContainsFunc(chosen, isNumber) }
+	t, places, err := choice{"--node-columns", o.NodeColumns, isNodeRow, hasNumber}.open(s)
+	if err != nil || len(places) == 0 {
+		return t, nodeColumns{}, err
+	}
+	c := nodeColumns{id: places[0], axes: places[1:], width: len(t.header)}
+	if t.header == nil {
+		c.width = maxColumns
+	}
+	angles := angleColumns(t.header)
+	if angles != nil && slices.Contains(c.axes, angles[0]) && slices.Contains(c.axes, angles[1]) {
+		c.geographic = true
+		if len(c.axes) == 2 { // their names give their order
+			c.axes = angles
+		}
+	}
+	return t, c, nil
+}
+
+func (o Options) namedColumns(t *table) (nodeColumns, error) {
 	c := nodeColumns{id: column(t.header, idNames...), width: len(t.header)}
-	refuse := func(format string, args ...any) (nodeColumns, error) {
-		return c, fault(t.name, t.headerLine, format, args...)
-	}
 	found := axisColumns(t.header)
-	if len(found) == 0 || found[0].axis > 1 && column(t.header, latitudeNames...) >= 0 {
-		return refuse("latitude and longitude are angles, not lengths: project them (to UTM, say) and name the columns x and y")
+	planar := len(found) > 1 && found[0].axis <= 1 // and not just a height
+	if angles := angleColumns(t.header); angles != nil && (o.Geographic || !planar) {
+		c.axes, c.geographic = angles, true
+	} else if c.axes = inOneSet(found); c.axes == nil {
+		var names []string
+		for _, a := range found {
+			names = append(names, t.header[a.column])
+		}
+		return c, fault(t.name, t.headerLine, "the columns %.200s are not one set of coordinates, "+
+			"such as x, y, z or x1, x2, …: choose the columns with --node-columns", strings.Join(names, ", "))
 	}
+	if c.id < 0 {
+		c.id = t.firstOtherColumn(c.axes)
+	}
+	if c.id < 0 {
+		return c, fault(t.name, t.headerLine, "no column of ids: add one named id, with the values that the edges use")
+	}
+	return c, t.checkUnique(append([]int{c.id}, c.axes...)...)
+}
+
+// inOneSet returns the columns if they have each axis once, from x, x0 or x1 on, and otherwise nil.
+func inOneSet(found []axisColumn) []int {
 	first := 0
 	if found[0].numbered {
 		first = min(found[0].axis, 1)
 	}
+	var columns []int
 	for k, a := range found {
 		if a.numbered != found[0].numbered || a.axis != first+k {
-			var names []string
-			for _, a := range found {
-				names = append(names, t.header[a.column])
-			}
-			return refuse("the columns %.200s are not one set of coordinates: name them x, y, z or x1, x2, …, each once and with none left out", strings.Join(names, ", "))
+			return nil
 		}
-		c.axes = append(c.axes, a.column)
+		columns = append(columns, a.column)
 	}
-	if len(c.axes) > space.MaxDim {
-		return refuse("%d coordinates: the limit is %d", len(c.axes), space.MaxDim)
-	}
-	for i := 0; c.id < 0 && i < c.width; i++ { // else the first other column, and one with a name before a row number
-		if !slices.Contains(c.axes, i) && (t.header[i] != "" || len(t.unused(c.axes...)) == 0 || slices.Contains(c.axes, i+1)) {
-			c.id = i
-		}
-	}
-	if c.id < 0 {
-		return refuse("no column of ids: add one named id, with the values that the edges use")
-	}
-	return c, t.checkUnique(c.id)
+	return columns
 }
+
+// firstOtherColumn returns the first that is not an axis, or −1. One without a name may only number the rows, so
+// it counts only if the axes follow it, or if there is no other.
+func (t *table) firstOtherColumn(axes []int) int {
+	noneNamed := len(t.unused(axes...)) == 0
+	for i, name := range t.header {
+		if !slices.Contains(axes, i) && (name != "" || noneNamed || slices.Contains(axes, i+1)) {
+			return i
+		}
+	}
+	return -1
+}
+
+// telling is the number of rows from which a pattern in them is no chance.
+const telling = 10
 
 // openBareNodes reads a file without a header as an id and then coordinates, unless it looks like something else.
 func openBareNodes(s source) (*table, nodeColumns, error) {
 	separator, rows := findData(s, isNodeRow)
-	rows = slices.DeleteFunc(rows, func(r row) bool { return r.marked })
+	rows = withoutComments(rows)
 	if len(rows) == 0 {
 		return nil, nodeColumns{}, fault(s.name, 0, "no nodes: the file is empty, or all comments")
 	}
 	c := nodeColumns{width: usualWidth(rows)}
-	first := slices.IndexFunc(rows, func(r row) bool { return len(r.fields) == c.width || isNodeRow(r.fields) || isNumber(r.fields[0]) })
-	rows = rows[first:]
-	refuse := func(problem string) (*table, nodeColumns, error) {
-		return nil, c, fault(s.name, rows[0].before.line, "%s: %s", problem, nameTheColumns)
-	}
-	all := func(i int, holds func(string) bool) bool {
-		return !slices.ContainsFunc(rows, func(r row) bool { return i < len(r.fields) && !holds(r.fields[i]) })
-	}
+	rows = rows[slices.IndexFunc(rows, func(r row) bool {
+		return len(r.fields) == c.width || isNodeRow(r.fields) || isNumber(r.fields[0])
+	}):]
 	whole := 0
 	for i := 1; i < c.width; i++ {
-		if c.axes = append(c.axes, i); all(i, isWhole) {
+		c.axes = append(c.axes, i)
+		if all(fieldsAt(rows, i), isWhole) {
 			whole++
 		}
 	}
-	switch {
+	var problem string
+	switch ids := fieldsAt(rows, 0); {
 	case !isNodeRow(rows[0].fields) || len(c.axes) == 0 || len(c.axes) > space.MaxDim:
-		return refuse("no coordinates were found in " + strconv.Quote(clip(strings.Join(rows[0].fields, string(separator)))))
-	case all(0, isNumber) && !all(0, isWhole):
-		return refuse("there is no header, and the first column does not look like ids")
-	case whole > 0 && whole < len(c.axes) && len(rows) >= 10:
-		return refuse("there is no header, and a column of whole numbers may or may not be a coordinate")
+		problem = "no coordinates were found in " + excerpt(strings.Join(rows[0].fields, string(separator)))
+	case all(ids, isNumber) && !all(ids, isWhole):
+		problem = "there is no header, and the first column does not look like ids"
+	case whole > 0 && whole < len(c.axes) && len(rows) >= telling:
+		problem = "there is no header, and a column of whole numbers may or may not be a coordinate"
+	default:
+		return tableAt(s, separator, rows[0].before), c, nil
 	}
-	return tableAt(s, separator, rows[0].before), c, nil
+	return nil, c, fault(s.name, rows[0].before.line, "%s: %s", problem, nameTheColumns)
 }
 
-func clip(text string) string { return text[:min(len(text), 60)] }
+// skipNumberedHeader deals with a first row of 0, 1, 2, …, which pandas writes for columns without names. It is a
+// header if the coordinates below it have fractions, and may be a node otherwise.
+func (o Options) skipNumberedHeader(t *table, c nodeColumns) (skipped bool, err error) {
+	rows := t.rowsAhead()
+	if t.header != nil || len(rows) < 2 || !rows[0].numbersTheColumns() {
+		return false, nil
+	}
+	if !all(fieldsAt(rows[1:], c.axes[0]), isWhole) {
+		t.takeHeader(rows[0])
+		return true, nil
+	}
+	if o.NodeColumns != nil {
+		return false, nil
+	}
+	return false, fault(t.name, rows[0].before.line, "this row may be a node, or the header that pandas writes by default: "+
+		"give --node-columns %s if it is a header, or the columns' numbers from 1 if it is a node",
+		strings.Join(rows[0].fields, ","))
+}

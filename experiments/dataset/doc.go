@@ -1,9 +1,9 @@
 // Package dataset reads and writes graphs with locations as delimited text.
 //
 // [Read] takes a file of nodes and a file of edges as people really save them: it finds the separator, the
-// header and the columns, and refuses what is ambiguous with the file and line. [Data.Place] then puts the
-// coordinates into a window, which gives the graph that estimators take. [NodesCSV], [EdgesCSV],
-// [TruthCSV] and [Data.LabelsCSV] give plain CSV.
+// header and the columns, and refuses what is ambiguous with the file and line. [Options] settle such cases.
+// [Data.Place] then puts the coordinates into a window, which gives the graph that estimators take. [NodesCSV],
+// [EdgesCSV], [TruthCSV] and [Data.LabelsCSV] give plain CSV.
 package dataset
 
 import "fmt"
@@ -25,3 +25,6 @@ func (e *Error) Error() string {
 func fault(file string, line int, format string, args ...any) error {
 	return &Error{file, line, fmt.Sprintf(format, args...)}
 }
+
+// excerpt quotes the start of some text.
+func excerpt(text string) string { return fmt.Sprintf("%.60q", text) }

@@ -7,7 +7,8 @@ import (
 )
 
 // index finds nodes by id. A small whole number is its own key, and a place in an array. Any other id has a hash
-// for its key. A Go map would wait for memory once for each id; a batch of keys in one tight loop lets the waits overlap.
+// for its key. A Go map would wait for memory once for each id; a batch of keys in one tight loop lets the waits
+// overlap.
 //
 // The nodes' keys are distinct, so a known id is always found. An unknown one passes for a node with probability
 // (number of nodes)/2^63.
@@ -27,22 +28,26 @@ const hashed = 1 << 63 // marks a key that is a hash
 // newIndex indexes the ids, or returns the places of the first that is repeated.
 func newIndex(ids []string) (x *index, first, repeat int) {
 	x = &index{seed: maphash.MakeSeed(), numbered: make([]int32, 2*len(ids)+2)}
-	keys, hashes := make([]uint64, len(ids)), uint(0)
+	keys := make([]uint64, len(ids))
+	var hashes uint
 	for node, id := range ids {
 		keys[node] = x.key(id)
-		hashes += uint(keys[node] / hashed)
+		if keys[node] >= hashed {
+			hashes++
+		}
 	}
-	x.slots = make([]slot, 1<<bits.Len(hashes*3/2+1))
+	x.slots = make([]slot, 1<<bits.Len(hashes*3/2+1)) // a power of two, with a third or more of it free
 	for node, key := range keys {
 		entry := x.entry(key)
 		switch {
 		case *entry == 0:
-			if *entry = int32(node + 1); key >= hashed {
+			*entry = int32(node + 1)
+			if key >= hashed {
 				x.probe(key).key = key
 			}
 		case ids[*entry-1] == ids[node]:
 			return nil, int(*entry - 1), node
-		default:
+		default: // two ids have one hash, so take another seed
 			return newIndex(ids)
 		}
 	}
@@ -50,14 +55,25 @@ func newIndex(ids []string) (x *index, first, repeat int) {
 }
 
 func (x *index) key(id string) uint64 {
-	number, isPlain := uint64(0), len(id) == 1 || len(id) > 1 && len(id) < 11 && id[0] != '0'
-	for i := 0; isPlain && i < len(id); i++ {
-		number, isPlain = 10*number+uint64(id[i]-'0'), id[i]-'0' <= 9
-	}
-	if isPlain && number < uint64(len(x.numbered)) {
+	if number, ok := plainNumber(id); ok && number < uint64(len(x.numbered)) {
 		return number
 	}
 	return maphash.String(x.seed, id) | hashed
+}
+
+// plainNumber reads digits that have no leading zero. Unlike strconv, it makes no error value for other text.
+func plainNumber(id string) (number uint64, ok bool) {
+	const mostDigits = 10 // of an int32
+	if id == "" || len(id) > mostDigits || (id[0] == '0' && len(id) > 1) {
+		return 0, false
+	}
+	for _, c := range []byte(id) {
+		if c < '0' || c > '9' {
+			return 0, false
+		}
+		number = 10*number + uint64(c-'0')
+	}
+	return number, true
 }
 
 // entry returns where 1 + the key's node is kept.
@@ -70,7 +86,8 @@ func (x *index) entry(key uint64) *int32 {
 
 // probe returns the hash's slot, or the free one where it belongs.
 func (x *index) probe(key uint64) *slot {
-	for at, mask := key, uint64(len(x.slots)-1); ; at++ {
+	mask := uint64(len(x.slots) - 1)
+	for at := key; ; at++ {
 		if s := &x.slots[at&mask]; s.key == key || s.key == 0 {
 			return s
 		}

@@ -23,6 +23,7 @@ func isNumber(field string) bool {
 	return ok && !math.IsNaN(value) && !math.IsInf(value, 0)
 }
 
+// isWhole holds for the whole numbers that a float64 tells apart.
 func isWhole(field string) bool {
 	value, ok := parseNumber(field)
 	return ok && value == math.Trunc(value) && math.Abs(value) < 1<<53
@@ -39,10 +40,12 @@ func wholeSpellings(field string) []string {
 	mantissa, _, hasPower := strings.Cut(strings.ToLower(field), "e")
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	cutOff := fraction != "" && len(whole)+len(fraction) < len(plain) && strings.Contains(field, "E")
-	if cutOff || !hasPower && whole != plain {
+	if cutOff || (!hasPower && whole != plain) {
 		return nil
 	}
-	return []string{plain, plain + ".0", strconv.FormatFloat(value, 'e', 18, 64), strconv.FormatFloat(value, 'e', -1, 64)}
+	const numpyDigits = 18 // savetxt's default
+	byNumPy, byR := strconv.FormatFloat(value, 'e', numpyDigits, 64), strconv.FormatFloat(value, 'e', -1, 64)
+	return []string{plain, plain + ".0", byNumPy, byR}
 }
 
 // decimalMarks watches that the commas in a file's numbers are decimal marks and do not group thousands.
@@ -63,7 +66,8 @@ func (m *decimalMarks) see(field string, line int) {
 		m.point = example{line, field}
 	}
 	if !m.sure && strings.IndexByte(field, ',') >= 0 {
-		if m.sure = !groupedDigits.MatchString(field); m.comma.line == 0 {
+		m.sure = !groupedDigits.MatchString(field)
+		if m.comma.line == 0 {
 			m.comma = example{line, field}
 		}
 	}
@@ -74,10 +78,11 @@ func (m *decimalMarks) check(file string) error {
 	case m.comma.line == 0:
 		return nil
 	case m.point.line != 0:
-		return fault(file, m.comma.line, "%.40q has a comma, but %.40q on line %d has a point: use one decimal mark and no thousands separator",
-			m.comma.field, m.point.field, m.point.line)
+		return fault(file, m.comma.line, "%.40q has a comma, but %.40q on line %d has a point: "+
+			"use one decimal mark and no thousands separator", m.comma.field, m.point.field, m.point.line)
 	case !m.sure:
-		return fault(file, m.comma.line, "the comma in %q could be a decimal mark or a thousands separator: write numbers with a decimal point and no separator", m.comma.field)
+		return fault(file, m.comma.line, "the comma in %q could be a decimal mark or a thousands separator: "+
+			"write numbers with a decimal point and no separator", m.comma.field)
 	}
 	return nil
 }

@@ -13,17 +13,22 @@ import (
 // Placed is a graph whose coordinates have been moved into a window.
 type Placed struct {
 	model.Graph
-	// Volume is that of the region which the nodes fill. In a box it is less than the window's where the
-	// region is not a cube.
+	// Map is the graph's own cloud, unless the nodes lie so far apart on the Earth that a map would distort their
+	// distances. The graph then has three dimensions, and Map is an equal-area map with two.
+	Map space.Cloud
+	// Volume is that of the region which the nodes fill, whatever its shape. Where they are not uniform, it is
+	// their number over the mean density around a node. On a torus it is the window's.
 	Volume float64
+	// Filled is Volume over that of the nodes' bounding box: 1, unless it is plainly less.
+	Filled float64
 	// Unit is the graph's unit of length in the file's units: 1, or a power of ten where the file's lengths
 	// are beyond what a config accepts.
 	Unit float64
-	// Origin is where the window's lowest corner lies in the file's coordinates.
+	// Origin is where the map's lowest corner lies in the file's coordinates, or in km from the nodes' centre.
 	Origin []float64
 
 	data      *Data
-	low, high []float64 // the nodes' bounding box, in the window
+	low, high []float64 // the nodes' bounding box, on the map
 	rounding  float64   // how far the file's digits may have moved a distance
 }
 
@@ -31,97 +36,179 @@ type Placed struct {
 func (p *Placed) Intensity() float64 { return float64(p.Len()) / p.Volume }
 
 // Place moves the nodes into a window. Where the window's D or Side is 0, it is taken from the nodes.
-// An axis along which all nodes are level is dropped, unless D counts it.
+// An axis along which all nodes are level is dropped, unless D counts it. Geographic lengths are in km.
 func (d *Data) Place(w space.Window) (*Placed, error) {
-	low, high := space.Cloud{Window: space.Window{D: d.D}, X: d.X}.Bounds()
-	var axes []int
-	var extents []float64
-	for axis := range d.D {
-		if high[axis] > low[axis] || w.D == d.D {
-			axes, extents = append(axes, axis), append(extents, high[axis]-low[axis])
-		}
+	if !d.Geographic {
+		return d.place(d.X, w)
 	}
-	switch {
-	case w.D != 0 && w.D != len(axes):
-		return nil, fault(d.nodesFile, 0, "the nodes have %d coordinates, but the model has d = %d: use --set d=%d, or check the columns", d.D, w.D, d.D)
-	case len(axes) == 0:
-		return nil, fault(d.nodesFile, 0, "all nodes are at one place: check the columns of coordinates")
-	case len(axes) < d.D:
-		d.note("%s: all nodes are level along %d of the %d axes, so d = %d", d.nodesFile, d.D-len(axes), d.D, len(axes))
+	if w.Torus {
+		return nil, fault(d.nodesFile, 0, "longitude and latitude do not lie on a torus: use --boundary box")
 	}
-	unknown := w.D == 0 && w.Side == 0 // so no length has been given in the file's unit
-	w.D = len(axes)
-	p := &Placed{Unit: 1, data: d, rounding: d.rounding(low, high)}
-	widest := slices.Max(extents)
-	if spacing := widest / math.Pow(float64(len(d.IDs)), 1/float64(w.D)); unknown && (spacing < 1e-10 || widest > 1e11) {
-		p.Unit = math.Pow(10, math.Floor(math.Log10(spacing)))
-	}
-	if err := p.measure(w, extents); err != nil {
+	globe := d.globe()
+	p, err := d.place(globe.projected(), w)
+	if err != nil {
 		return nil, err
 	}
-	p.X, p.Edges = make([]float64, len(d.IDs)*w.D), d.Edges
-	side := p.Window.Side
-	for k, axis := range axes {
-		from, margin := low[axis], (side-extents[k]/p.Unit)/2
-		if p.Unit == 1 && low[axis] >= 0 && high[axis] <= side && extents[k] > side/2 { // in place already, so no digit is lost
-			from, margin = 0, 0
-		}
-		p.Origin = append(p.Origin, from-margin*p.Unit)
-		for node := range d.IDs {
-			p.X[node*w.D+k] = min(max((d.X[node*d.D+axis]-from)/p.Unit+margin, 0), side)
-		}
+	p.rounding *= earthRadius * degree
+	if !globe.isFlat() {
+		p.Cloud = globe.cloud()
 	}
+	return p, nil
+}
+
+// span is the stretch of one axis that the nodes cover.
+type span struct {
+	axis      int
+	low, high float64
+}
+
+func (s span) length() float64 { return s.high - s.low }
+
+// The lengths that a config accepts, with a margin for the functions' scales.
+const shortestSpacing, longestSide = 1e-10, 1e11
+
+func (d *Data) place(x []float64, w space.Window) (*Placed, error) {
+	spans, err := d.spans(x, w.D)
+	if err != nil {
+		return nil, err
+	}
+	p := &Placed{Unit: 1, Filled: 1, data: d, rounding: d.rounding()}
+	widest := 0.0
+	for _, s := range spans {
+		widest = max(widest, s.length())
+	}
+	spacing := widest / math.Pow(float64(len(d.IDs)), 1/float64(len(spans)))
+	noLengthGiven := w.D == 0 && w.Side == 0
+	if noLengthGiven && (spacing < shortestSpacing || widest > longestSide) {
+		p.Unit = math.Pow(10, math.Floor(math.Log10(spacing)))
+	}
+	w.D = len(spans)
+	extents := make([]float64, w.D)
+	for k, s := range spans {
+		extents[k] = s.length() / p.Unit
+	}
+	if w.Torus {
+		err = p.measureTorus(w, extents)
+	} else {
+		p.Window = space.Window{D: w.D, Side: widest / p.Unit}
+		p.move(x, spans)
+		p.measureBox(w, extents)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !(p.Volume > 0) || math.IsInf(p.Window.Volume(), 1) {
+		return nil, fault(d.nodesFile, 0, "the nodes fill a volume of %g, which is out of range: "+
+			"use another unit of length", p.Volume)
+	}
+	p.move(x, spans)
+	p.Edges, p.Map = d.Edges, p.Cloud
 	p.low, p.high = p.Bounds()
 	return p, nil
 }
 
-// measure sets the window and the volume, from the nodes' extents and what is known of the window.
-func (p *Placed) measure(w space.Window, extents []float64) error {
-	nodes, file := float64(len(p.data.IDs)), p.data.nodesFile
-	widest, narrowest := slices.Max(extents)/p.Unit, slices.Min(extents)/p.Unit
-	// N uniform points leave more than 30/N of an axis empty with probability under 10⁻¹¹.
-	gap := 30/nodes + 1e-3
-	filled := 1.0
-	for _, extent := range extents {
-		filled *= extent / p.Unit * (nodes + 1) / max(nodes-1, 1) // the unbiased estimate of a side
+// spans returns the axes that are kept, for a model of the given dimension or of any if that is 0.
+func (d *Data) spans(x []float64, dimension int) ([]span, error) {
+	low, high := space.Cloud{Window: space.Window{D: d.D}, X: x}.Bounds()
+	var spans []span
+	for axis := range d.D {
+		if high[axis] > low[axis] || dimension == d.D {
+			spans = append(spans, span{axis, low[axis], high[axis]})
+		}
 	}
 	switch {
-	case w.Torus && w.Side == 0 && narrowest < widest*(1-gap):
-		return fault(file, 0, "the nodes span %.6g along one axis and %.6g along another, but a torus must be a cube: if it is one, give its side with --side", narrowest, widest)
-	case w.Torus && w.Side != 0 && widest > w.Side*(1+1e-6)+min(p.rounding, w.Side/100):
-		return fault(file, 0, "the nodes span %.6g, more than the side %.6g of the torus: check the unit of length, and n, which is the side to the power d", widest, w.Side)
-	case w.Torus && w.Side == 0:
-		w.Side = widest
-		p.Volume = w.Volume()
-	case w.Torus:
-		p.Volume = w.Volume()
-	case w.Side == 0:
-		w.Side, p.Volume = widest, filled
-	default:
-		p.Volume = w.Volume()
-		if filled > 0 && (filled > p.Volume*(1.05+gap) || filled < p.Volume*(0.95-float64(w.D)*gap)) {
-			p.data.note("%s: the nodes fill a volume of %.4g, not n = %.4g, so the intensity is taken from theirs; check the unit of length", file, filled, p.Volume)
-			w.Side, p.Volume = 0, filled
+	case dimension != 0 && dimension != len(spans):
+		return nil, fault(d.nodesFile, 0, "the nodes have %[1]d coordinates, but the model has d = %[2]d: "+
+			"use --set d=%[1]d, or check the columns", d.D, dimension)
+	case len(spans) == 0:
+		return nil, fault(d.nodesFile, 0, "all nodes are at one place: check the columns of coordinates")
+	case len(spans) < d.D:
+		d.note("%s: all nodes are level along %d of the %d axes, so d = %d", d.nodesFile, d.D-len(spans), d.D, len(spans))
+	}
+	return spans, nil
+}
+
+// move centres the nodes in the window. Along an axis where they are in place already it leaves them, so that no
+// digit is lost.
+func (p *Placed) move(x []float64, spans []span) {
+	d, side := p.data, p.Window.Side
+	p.X = space.Resize(p.X, len(d.IDs)*len(spans))
+	p.Origin = make([]float64, len(spans))
+	for k, s := range spans {
+		from, margin := s.low, (side-s.length()/p.Unit)/2
+		inPlace := p.Unit == 1 && s.low >= 0 && s.high <= side && s.length() > side/2
+		if inPlace {
+			from, margin = 0, 0
 		}
-		w.Side = max(w.Side, widest)
+		p.Origin[k] = from - margin*p.Unit
+		for node := range d.IDs {
+			moved := (x[node*d.D+s.axis]-from)/p.Unit + margin
+			p.X[node*len(spans)+k] = min(max(moved, 0), side)
+		}
 	}
-	if p.Window = w; !(p.Volume > 0) || math.IsInf(w.Volume(), 1) {
-		return fault(file, 0, "the nodes fill a volume of %g, which is out of range: use another unit of length", p.Volume)
+}
+
+// emptyShare returns the most of an axis that uniform nodes leave empty. For N of them, more than 30/N has a
+// probability under 10⁻¹¹. A thousandth more allows for rounded coordinates.
+func (p *Placed) emptyShare() float64 { return 30/float64(len(p.data.IDs)) + 1e-3 }
+
+// measureTorus sets the window and the volume, from the nodes' extents and what is known of the window.
+func (p *Placed) measureTorus(w space.Window, extents []float64) error {
+	widest, narrowest := slices.Max(extents), slices.Min(extents)
+	slack := w.Side*1e-6 + min(p.rounding, w.Side/100) // for the digits of n, and of the coordinates
+	switch {
+	case w.Side == 0 && narrowest < widest*(1-p.emptyShare()):
+		return fault(p.data.nodesFile, 0, "the nodes span %.6g along one axis and %.6g along another, "+
+			"but a torus must be a cube: if it is one, give its side with --side", narrowest, widest)
+	case w.Side == 0:
+		w.Side = widest
+	case widest > w.Side+slack:
+		return fault(p.data.nodesFile, 0, "the nodes span %.6g, more than the side %.6g of the torus: "+
+			"check the unit of length, and n, which is the side to the power d", widest, w.Side)
 	}
+	p.Window, p.Volume = w, w.Volume()
 	return nil
 }
 
-// rounding bounds the error of a distance that comes from the last digit of the coordinates. The coarsest
-// digits are passed over, since one value in ten ends in a 0 that does not show.
-func (d *Data) rounding(low, high []float64) float64 {
+// measureBox does the same for nodes that are in the smallest cube around them.
+func (p *Placed) measureBox(w space.Window, extents []float64) {
+	const tolerated = 0.05 // difference from the given volume
+	nodes := float64(p.Len())
+	p.Filled = filledShare(p.Cloud, extents)
+	p.Volume = p.Filled
+	for _, extent := range extents {
+		p.Volume *= extent * (nodes + 1) / max(nodes-1, 1) // the unbiased estimate of a side
+	}
+	if w.Side == 0 {
+		return
+	}
+	given := w.Volume()
+	tooMuch := p.Volume > given*(1+tolerated+p.emptyShare())
+	tooLittle := p.Volume < given*(1-tolerated-float64(w.D)*p.emptyShare())
+	if p.Volume > 0 && (tooMuch || tooLittle) {
+		p.data.note("%s: the nodes fill a volume of %.4g, not n = %.4g, so the intensity is taken from theirs; "+
+			"check the unit of length", p.data.nodesFile, p.Volume, given)
+		return
+	}
+	p.Volume = given
+	p.Window.Side = max(p.Window.Side, w.Side)
+}
+
+// rounding bounds the error of a distance that comes from the last digit of the coordinates. The coarsest quarter
+// of the digits are passed over, since one value in ten ends in a 0 that does not show.
+func (d *Data) rounding() float64 {
+	const (
+		sampled = 1000
+		single  = 0x1p-23 // single precision, which writers do not declare, is always allowed for
+	)
 	var places []int
-	for i := 0; i < len(d.X); i += 1 + len(d.X)/1000 {
-		digits, power, _ := strings.Cut(strconv.FormatFloat(math.Abs(d.X[i]), 'e', -1, 64), "e")
-		exponent, _ := strconv.Atoi(power)
-		places = append(places, exponent-max(len(digits)-2, 0))
+	for i := 0; i < len(d.X); i += 1 + len(d.X)/sampled {
+		mantissa, power, _ := strings.Cut(strconv.FormatFloat(math.Abs(d.X[i]), 'e', -1, 64), "e")
+		_, fraction, _ := strings.Cut(mantissa, ".")
+		exponent, _ := strconv.Atoi(power) // FormatFloat wrote it
+		places = append(places, exponent-len(fraction))
 	}
 	slices.Sort(places)
-	largest := max(slices.Max(high), -slices.Min(low))
-	// Single precision, which writers do not declare, is always allowed for.
-	return math.Sqrt(float64(d.D)) * (math.Pow10(places[len(places)*3/4]) + largest*0x1p-23)
+	largest := max(slices.Max(d.X), -slices.Min(d.X))
+	return math.Sqrt(float64(d.D)) * (math.Pow10(places[len(places)*3/4]) + largest*single)
 }

@@ -2,12 +2,17 @@ package dataset
 
 import (
 	"cmp"
+	"encoding/csv"
+	"fmt"
+	"io"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/model"
+	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
 )
 
@@ -58,7 +63,8 @@ func TestSampleReadsBackExactly(t *testing.T) {
 		slices.SortFunc(sample.Graph.Edges, byEnds)
 		slices.SortFunc(placed.Edges, byEnds)
 		truth, err := data.parseTruth(source{"truth.csv", string(TruthCSV(sample.Labels))})
-		if placed.Window != w || !slices.Equal(placed.X, sample.Graph.X) || !slices.Equal(placed.Edges, sample.Graph.Edges) || !slices.Equal(truth, sample.Labels) {
+		if placed.Window != w || !slices.Equal(placed.X, sample.Graph.X) ||
+			!slices.Equal(placed.Edges, sample.Graph.Edges) || !slices.Equal(truth, sample.Labels) {
 			t.Errorf("d = %d: the graph changed (%v)", d, err)
 		}
 	}
@@ -72,7 +78,8 @@ func TestOffsetAndUnitChangeNoDistance(t *testing.T) {
 			placed := mustPlace(t, data, space.Window{Torus: torus})
 			scale := c.unit / placed.Unit
 			for _, e := range g.Edges {
-				if got, want := math.Sqrt(placed.Distance2(int(e.I), int(e.J)))/scale, math.Sqrt(g.Distance2(int(e.I), int(e.J))); math.Abs(got-want) > 0.05 || !torus && math.Abs(got-want) > 1e-9 {
+				got, want := placed.length(e)/scale, math.Sqrt(g.Distance2(int(e.I), int(e.J)))
+				if math.Abs(got-want) > 0.05 || !torus && math.Abs(got-want) > 1e-9 {
 					t.Fatalf("torus %v, %+v: a distance of %g became %g", torus, c, want, got)
 				}
 			}
@@ -86,7 +93,8 @@ func TestOffsetAndUnitChangeNoDistance(t *testing.T) {
 func TestVolumeOfAnOblongBox(t *testing.T) {
 	g := draw(t, space.NewWindow(3, 1000, false), noisyDisk, 0).Graph
 	data := saved(t, g, func(axis int, x float64) float64 { return x * []float64{5, 0, 1}[axis] })
-	if placed := mustPlace(t, data, space.Window{}); placed.Window.D != 2 || math.Abs(placed.Volume-500) > 2 || placed.Unevenness() != 0 {
+	placed := mustPlace(t, data, space.Window{})
+	if placed.Window.D != 2 || math.Abs(placed.Volume-500) > 2 || placed.Unevenness() != 0 {
 		t.Errorf("window %v, volume %g, unevenness %g", placed.Window, placed.Volume, placed.Unevenness())
 	}
 	_, err := data.Place(space.Window{Torus: true})
@@ -117,11 +125,12 @@ func TestImpossibleEdgeIsRefusedButRoundingIsNot(t *testing.T) {
 	w := space.NewWindow(2, 2500, false)
 	g := draw(t, w, noisyDisk, 0).Graph
 	placed := mustPlace(t, saved(t, g, func(_ int, x float64) float64 { return math.Round(x*1000) / 1000 }), w)
-	if leftOut, err := placed.CheckEdges(noisyDisk); err != nil || leftOut == 0 || len(placed.Edges) != len(g.Edges)-leftOut {
+	leftOut, err := placed.CheckEdges(noisyDisk)
+	if err != nil || leftOut == 0 || len(placed.Edges) != len(g.Edges)-leftOut {
 		t.Errorf("left out %d edges: %v", leftOut, err)
 	}
 	data := mustParse(t, "id,x\na,0\nb,0.9\nc,2\n", "source,target\na,b\n\nc,b\na,c\n")
-	_, err := mustPlace(t, data, space.Window{D: 1, Side: 2}).CheckEdges(noisyDisk)
+	_, err = mustPlace(t, data, space.Window{D: 1, Side: 2}).CheckEdges(noisyDisk)
 	wantFault(t, err, "edges.csv, line 4", "length 1.1", "2 of 3")
 }
 
@@ -130,6 +139,106 @@ func TestUnevenDensityIsNoticed(t *testing.T) {
 	if mustPlace(t, saved(t, g, func(_ int, x float64) float64 { return x * x }), space.Window{}).Unevenness() == 0 {
 		t.Error("the nodes pass for uniform")
 	}
+}
+
+func TestEdgesBetweenMirrorImagesDoNotWrap(t *testing.T) {
+	g := draw(t, space.NewWindow(3, 60, false), noisyDisk, 0).Graph
+	half := int32(g.Len())
+	for node := range half {
+		x := slices.Clone(g.At(int(node)))
+		g.X = append(g.X, -x[0], x[1], x[2])
+		g.Edges = append(g.Edges, space.Pair{I: node, J: half + node})
+	}
+	if err := mustPlace(t, saved(t, g, unmoved), space.Window{}).CheckBox(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestIntensityIsThatAroundTheNodes(t *testing.T) {
+	const lambda = 4
+	for _, volume := range []float64{1000, 20_000} {
+		g := draw(t, space.NewWindow(2, volume, false), connect.Pair{In: connect.Zero{}, Out: connect.Zero{}}, 0).Graph
+		for name, move := range map[string]func(node int, x, y float64) (offset float64, kept bool){
+			"square":  func(int, float64, float64) (float64, bool) { return 0, true },
+			"outlier": func(node int, _, _ float64) (float64, bool) { return 1e4 * float64(max(1-node, 0)), true },
+			"L":       func(_ int, x, y float64) (float64, bool) { return 0, min(x, y) < 0.4 },
+			"round":   func(_ int, x, y float64) (float64, bool) { return 0, math.Hypot(x-0.5, y-0.5) < 0.5 },
+			"islands": func(_ int, x, _ float64) (float64, bool) { return 1e3 * math.Round(x), true },
+		} {
+			cloud := space.Cloud{Window: g.Window}
+			for node := range g.Len() {
+				x, y := g.At(node)[0], g.At(node)[1]
+				if offset, kept := move(node, x/g.Window.Side, y/g.Window.Side); kept {
+					cloud.X = append(cloud.X, x+offset, y+offset)
+				}
+			}
+			placed := mustPlace(t, mustParse(t, string(NodesCSV(cloud)), ""), space.Window{})
+			tolerance := 0.04 + 3/math.Sqrt(float64(cloud.Len())) // for the border, and the number of nodes
+			if math.Abs(placed.Intensity()/lambda-1) > tolerance || (placed.Filled == 1) != (name == "square") {
+				t.Errorf("%s of %g: intensity %g, filled %g", name, volume, placed.Intensity(), placed.Filled)
+			}
+		}
+	}
+}
+
+func TestUniformNodesFillTheirBoxInAnyDimension(t *testing.T) {
+	for _, d := range []int{1, 2, 3, 6, 12} {
+		for trial := range 10 {
+			g := draw(t, space.NewWindow(d, 100, false), connect.Pair{In: connect.Zero{}, Out: connect.Zero{}}, trial).Graph
+			if filled := mustPlace(t, saved(t, g, unmoved), space.Window{}).Filled; filled != 1 {
+				t.Errorf("d = %d: filled %g", d, filled)
+			}
+		}
+	}
+}
+
+func TestGeographicLengthsAreInKilometres(t *testing.T) {
+	for _, c := range []struct{ longitude, latitude, reach float64 }{{8, 50, 2}, {180, -17, 1}, {0, 0, 89}, {40, 88, 2}} {
+		dice := random.NewKey(1).Rand()
+		var angles [][]float64
+		nodes := "name,Latitude,Longitude\n"
+		for node := range 20 {
+			longitude := math.Remainder(c.longitude+2*c.reach*(2*dice.Float64()-1), 360)
+			latitude := c.latitude + c.reach*(2*dice.Float64()-1)
+			angles = append(angles, []float64{longitude * degree, latitude * degree})
+			nodes += fmt.Sprintf("%d,%v,%v\n", node, latitude, longitude)
+		}
+		placed := mustPlace(t, mustParse(t, nodes, ""), space.Window{})
+		for i, a := range angles {
+			for j, b := range angles[:i] {
+				haversine := (1 - math.Cos(a[1]-b[1]) + math.Cos(a[1])*math.Cos(b[1])*(1-math.Cos(a[0]-b[0]))) / 2
+				chord := 2 * 6371 * math.Sqrt(haversine)
+				if got := math.Sqrt(placed.Distance2(i, j)); math.Abs(got/chord-1) > 1e-3 || placed.Map.Window.D != 2 {
+					t.Fatalf("%+v: %g km became %g", c, chord, got)
+				}
+			}
+		}
+	}
+}
+
+// BenchmarkSplit is the reason for the scanner.
+func BenchmarkSplit(b *testing.B) {
+	text := string(EdgesCSV(draw(b, space.NewWindow(2, 250_000, false), noisyDisk, 0).Graph.Edges))
+	b.Run("scanner", func(b *testing.B) {
+		for b.Loop() {
+			s := newScanner(source{text: text}, ',')
+			for s.next() {
+			}
+		}
+	})
+	b.Run("encoding-csv", func(b *testing.B) {
+		for b.Loop() {
+			r := csv.NewReader(strings.NewReader(text))
+			r.ReuseRecord = true
+			var err error
+			for err == nil {
+				_, err = r.Read()
+			}
+			if err != io.EOF {
+				b.Fatal(err)
+			}
+		}
+	})
 }
 
 func BenchmarkRead(b *testing.B) {

@@ -24,7 +24,8 @@ const (
 func store(t testing.TB, nodes, edges string) (nodesPath, edgesPath string) {
 	t.Helper()
 	nodesPath, edgesPath = filepath.Join(t.TempDir(), "nodes.csv"), filepath.Join(t.TempDir(), "edges.csv")
-	if err := errors.Join(os.WriteFile(nodesPath, []byte(nodes), 0o666), os.WriteFile(edgesPath, []byte(edges), 0o666)); err != nil {
+	err := errors.Join(os.WriteFile(nodesPath, []byte(nodes), 0o666), os.WriteFile(edgesPath, []byte(edges), 0o666))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return nodesPath, edgesPath
@@ -37,7 +38,11 @@ func read(t *testing.T, nodes, edges string) (*Data, error) {
 }
 
 func parse(nodes, edges string) (*Data, error) {
-	data, err := parseNodes(context.Background(), source{"nodes.csv", nodes})
+	return Options{}.parseText(nodes, edges)
+}
+
+func (o Options) parseText(nodes, edges string) (*Data, error) {
+	data, err := o.parseNodes(context.Background(), source{"nodes.csv", nodes})
 	if err != nil {
 		return nil, err
 	}
@@ -56,10 +61,16 @@ func mustParse(t *testing.T, nodes, edges string) *Data {
 func wantClean(t *testing.T, nodes, edges string) {
 	t.Helper()
 	data, err := read(t, nodes, edges)
+	isClean(t, data, err)
+}
+
+func isClean(t *testing.T, data *Data, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(data.IDs, []string{"7", "30", "4"}) || !slices.Equal(data.X, []float64{0.5, -1.25, 1.5, 2, 3, 0.75}) ||
+	if !slices.Equal(data.IDs, []string{"7", "30", "4"}) ||
+		!slices.Equal(data.X, []float64{0.5, -1.25, 1.5, 2, 3, 0.75}) ||
 		!slices.Equal(data.Edges, []space.Pair{{I: 0, J: 1}, {I: 1, J: 2}}) {
 		t.Errorf("read ids %q, coordinates %v, edges %v", data.IDs, data.X, data.Edges)
 	}
@@ -102,7 +113,9 @@ func TestWaysOfSavingGiveTheSameGraph(t *testing.T) {
 		"title, no header": func(s string) string { return "My graph\n" + s[strings.Index(s, "\n")+1:] },
 		"NumPy's header":   func(s string) string { return "# " + strings.ReplaceAll(s, ",", " ") },
 		"header twice":     func(s string) string { return s + s[:strings.Index(s, "\n")+1] },
-		"quoted":           func(s string) string { return `"` + replacing(",", `","`, "\n", "\"\n\"")(strings.TrimSpace(s)) + `"` },
+		"quoted": func(s string) string {
+			return `"` + replacing(",", `","`, "\n", "\"\n\"")(strings.TrimSpace(s)) + `"`
+		},
 	} {
 		t.Run(name, func(t *testing.T) { wantClean(t, change(cleanNodes), change(cleanEdges)) })
 	}
@@ -129,7 +142,8 @@ func TestColumnsAreFoundByName(t *testing.T) {
 }
 
 func TestIDsThatLookLikeSomethingElse(t *testing.T) {
-	data := mustParse(t, "id,x\na,1\nb,2\n\"#go\",3\n007,4\n7,5\nx,6\nNew York,7\n", "a,b\n#go,007\n#gone,7\n7,New York\n")
+	data := mustParse(t, "id,x\na,1\nb,2\n\"#go\",3\n007,4\n7,5\nx,6\nNew York,7\n",
+		"a,b\n#go,007\n#gone,7\n7,New York\n")
 	if want := []space.Pair{{I: 0, J: 1}, {I: 2, J: 3}, {I: 4, J: 6}}; !slices.Equal(data.Edges, want) {
 		t.Errorf("edges %v, want %v", data.Edges, want)
 	}
@@ -177,14 +191,14 @@ func TestFaultsNameFileAndLine(t *testing.T) {
 		{"id;x\n1;1.234\n2;987,5\n", "", "nodes.csv, line 3", "one decimal mark"},
 		{"id,x,y,X\n1,2,3,4\n", "", "nodes.csv, line 1", "one set of coordinates"},
 		{"id,x1,x3\n1,2,3\n", "", "nodes.csv, line 1", "one set of coordinates"},
-		{"id,lat,lon\n1,2,3\n", "", "nodes.csv, line 1", "project them"},
+		{"id,lat,lon\n1,120,3\n", "", "nodes.csv, line 2", "not degrees"},
 		{"x,y\n1,2\n", "", "nodes.csv, line 1", "no column of ids"},
 		{"0.5,1.5,2.5\n", "", "nodes.csv, line 1", "does not look like ids"},
 		{labelled, "", "nodes.csv, line 1", "may or may not be a coordinate"},
 		{"id,a,b\n1,2,3\n", "", "nodes.csv, line 1", "id,x,y"},
 		{"id,x\n", "", "nodes.csv", "no nodes"},
 		{"", "", "nodes.csv", "no nodes"},
-		{"PK\x03\x04\x00", "", "nodes.csv", "not plain text"},
+		{"PK\x03\x04\x00", "", "nodes.csv", "no coordinates"},
 	} {
 		_, err := read(t, c.nodes, c.edges)
 		t.Run(c.what, func(t *testing.T) { wantFault(t, err, c.where, c.what) })
@@ -218,7 +232,8 @@ func TestLabelsKeepIDsAsText(t *testing.T) {
 	data := mustParse(t, "id,x\n=1+1,1\n-5,2\n\"a,\"\"b\"\"\",3\n007,4\n@ann,5\n", "")
 	labels := []int8{1, -1, 1, 1, -1}
 	got := string(data.LabelsCSV(labels, []float64{1, 0.5, 0.75, 1, 1}))
-	want := "id,label,confidence\n'=1+1,1,1.0000\n-5,-1,0.5000\n\"a,\"\"b\"\"\",1,0.7500\n007,1,1.0000\n'@ann,-1,1.0000\n"
+	want := "id,label,confidence\n'=1+1,1,1.0000\n-5,-1,0.5000\n" +
+		"\"a,\"\"b\"\"\",1,0.7500\n007,1,1.0000\n'@ann,-1,1.0000\n"
 	if got != want || data.FormulaIDs() != 2 {
 		t.Errorf("%d formulas in\n%s", data.FormulaIDs(), got)
 	}
@@ -231,8 +246,10 @@ func FuzzRead(f *testing.F) {
 	f.Add(cleanNodes, cleanEdges, "id,label\n7,1\n30,1\n4,-1\n")
 	f.Add("title\n# id x\n\"a\" 1,5\nb 2\r", "a;b;\"x\ny\"\n", "a 1\nb 2")
 	f.Add("1\t0.5\n2\t1e9\n", "% c\nto|from\n1|2.0\n", "label,who\nx,1\ny,2")
+	f.Add("id,lat,lon\na,50,7\nb,-3,170\n", "u,v,w\na,b,1\n", "a,1\nb,2")
 	f.Fuzz(func(t *testing.T, nodes, edges, truth string) {
-		data, err := parse(nodes, edges)
+		options := []Options{{}, columns("1,x,3", "2,1,3"), {SkipUnknown: true, TruthColumns: []string{"2", "1"}}}
+		data, err := options[len(truth)%len(options)].parseText(nodes, edges)
 		if err != nil {
 			wantFault(t, err)
 			return

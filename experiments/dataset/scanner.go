@@ -3,6 +3,7 @@ package dataset
 import (
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // blanks as a separator stands for any run of spaces and tabs.
@@ -14,8 +15,9 @@ const maxColumns = 1 << 16
 // spreadsheetError is a failed cell, such as #N/A or #DIV/0!, which must not pass for a comment.
 var spreadsheetError = regexp.MustCompile(`^#(N/A|DIV/0!|REF!|NAME\?|NUM!|NULL!|VALUE!)`)
 
-// scanner splits text into rows without copying it. encoding/csv knows neither runs of blanks nor comments
-// that are told from rows by their content, and takes several times as long.
+// scanner splits text into rows without copying it. encoding/csv knows neither runs of blanks nor comments that are
+// told from rows by their content. It also allocates a string for each row, and with it a large graph is read more
+// slowly than by pandas: BenchmarkSplit compares the two.
 type scanner struct {
 	source
 	separator byte
@@ -32,15 +34,20 @@ type scanner struct {
 
 func newScanner(s source, separator byte) scanner {
 	sc := scanner{source: s, separator: separator, nextLine: 1}
-	sc.stops['\n'], sc.stops['\r'], sc.stops[separator] = true, true, true
-	sc.stops['\t'] = sc.stops['\t'] || separator == blanks
+	for _, stop := range []byte{'\n', '\r', separator} {
+		sc.stops[stop] = true
+	}
+	if separator == blanks {
+		sc.stops['\t'] = true
+	}
 	return sc
 }
 
 // next moves to the next row that is not empty.
 func (s *scanner) next() bool {
 	for s.at < len(s.text) {
-		if s.split(); len(s.fields) > 0 {
+		s.split()
+		if len(s.fields) > 0 {
 			return true
 		}
 	}
@@ -50,8 +57,9 @@ func (s *scanner) next() bool {
 func (s *scanner) split() {
 	text, fields := s.text, s.fields[:0]
 	at := s.skipBlanks(s.at)
-	s.start, s.line, s.broken = s.at, s.nextLine, false
-	s.marked = at < len(text) && (text[at] == '#' && !spreadsheetError.MatchString(text[at:min(at+8, len(text))]) || text[at] == '%' || strings.HasPrefix(text[at:], "//"))
+	s.start, s.line = s.at, s.nextLine
+	s.broken = false
+	s.marked = at < len(text) && text[at] <= '/' && startsComment(text[at:]) // the signs all come before the digits
 	for {
 		field, start := "", at
 		if at < len(text) && text[at] == '"' {
@@ -62,7 +70,7 @@ func (s *scanner) split() {
 				at++
 			}
 			field = text[start:at]
-			if field != "" && (field[0]-'!' > '~'-'!' || field[len(field)-1]-'!' > '~'-'!') {
+			if field != "" && (mayBeSpace(field[0]) || mayBeSpace(field[len(field)-1])) {
 				field = strings.TrimSpace(field)
 			}
 		}
@@ -84,12 +92,24 @@ func (s *scanner) split() {
 	s.nextLine++
 }
 
+func startsComment(text string) bool {
+	if text[0] == '#' {
+		return !spreadsheetError.MatchString(text[:min(len("#DIV/0!"), len(text))])
+	}
+	return text[0] == '%' || strings.HasPrefix(text, "//")
+}
+
+// mayBeSpace holds for every byte but the visible ones of ASCII. It spares most fields the call to trim them.
+func mayBeSpace(c byte) bool { return c <= ' ' || c >= utf8.RuneSelf }
+
 func (s *scanner) skipBlanks(at int) int {
-	for at < len(s.text) && s.text[at] <= ' ' && (s.text[at] == ' ' || s.text[at] == '\t' && s.separator != '\t') {
+	for at < len(s.text) && s.isBlank(s.text[at]) {
 		at++
 	}
 	return at
 }
+
+func (s *scanner) isBlank(c byte) bool { return c == ' ' || (c == '\t' && s.separator != '\t') }
 
 // quoted reads the field that opens at start and returns where it ends, or start if it is not well formed.
 func (s *scanner) quoted(start int) (field string, end int) {
@@ -107,14 +127,16 @@ func (s *scanner) quoted(start int) (field string, end int) {
 			doubled = true
 			at++
 		default:
-			if end = at + 1; s.separator != blanks {
+			end = at + 1
+			if s.separator != blanks {
 				end = s.skipBlanks(end)
 			}
 			if end < len(s.text) && !s.stops[s.text[end]] {
 				s.broken = true
 				return "", start
 			}
-			if field = s.text[start+1 : at]; doubled {
+			field = s.text[start+1 : at]
+			if doubled {
 				field = strings.ReplaceAll(field, `""`, `"`)
 			}
 			s.nextLine += lines

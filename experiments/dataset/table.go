@@ -3,6 +3,7 @@ package dataset
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -29,16 +30,64 @@ type row struct {
 
 type position struct{ at, line int }
 
-func head(s source, separator byte) []row {
-	sc := newScanner(s, separator)
+var fileStart = position{at: 0, line: 1}
+
+// head returns the scanner's next rows, and leaves it where it is.
+func (s *scanner) head() []row {
+	const mostRows = 50 * headRows // with the comments
+	ahead := *s
+	ahead.fields = nil
 	var rows []row
-	for count := 0; count < headRows && len(rows) < 50*headRows && sc.next(); {
-		rows = append(rows, row{slices.Clone(sc.fields), sc.marked, position{sc.start, sc.line}, position{sc.at, sc.nextLine}})
-		if !sc.marked {
+	for count := 0; count < headRows && len(rows) < mostRows && ahead.next(); {
+		r := row{fields: slices.Clone(ahead.fields), marked: ahead.marked}
+		r.before = position{ahead.start, ahead.line}
+		r.after = position{ahead.at, ahead.nextLine}
+		rows = append(rows, r)
+		if !r.marked {
 			count++
 		}
 	}
 	return rows
+}
+
+func head(s source, separator byte) []row { return tableAt(s, separator, fileStart).head() }
+
+// rowsAhead returns the table's next rows of data.
+func (t *table) rowsAhead() []row { return withoutComments(t.head()) }
+
+func withoutComments(rows []row) []row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.marked })
+}
+
+// fieldsAt returns a column's fields, from the rows that reach it.
+func fieldsAt(rows []row, column int) []string {
+	var fields []string
+	for _, r := range rows {
+		if column < len(r.fields) {
+			fields = append(fields, r.fields[column])
+		}
+	}
+	return fields
+}
+
+func all[T any](values []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(values, func(value T) bool { return !holds(value) })
+}
+
+// numbersTheColumns reports whether the row is 0, 1, …, as pandas names columns by default.
+func (r row) numbersTheColumns() bool {
+	for i, field := range r.fields {
+		if field != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return len(r.fields) > 1
+}
+
+// takeHeader moves the table below a row, which becomes its header.
+func (t *table) takeHeader(r row) {
+	t.header, t.headerLine = r.fields, r.before.line
+	t.at, t.nextLine = r.after.at, r.after.line
 }
 
 func tableAt(s source, separator byte, p position) *table {
@@ -47,9 +96,7 @@ func tableAt(s source, separator byte, p position) *table {
 	return t
 }
 
-// findHeader returns the table under the row that best passes for a header, or nil. A title may use the
-// same words as a header, so rows that are as wide as the data come first, then those outside comments,
-// then those with no number, then the first.
+// findHeader returns the table under the row that best passes for a header, or nil.
 func findHeader(s source, isHeader, isData func(fields []string) bool) *table {
 	var best *table
 	bestScore := -1
@@ -64,20 +111,15 @@ func findHeader(s source, isHeader, isData func(fields []string) bool) *table {
 				continue
 			}
 			width := usualWidth(rows[i+1:])
-			if separator == blanks && width == len(names)+1 && !r.marked { // R's write.table leaves out the row names' column
+			// R's write.table leaves out the row names' column.
+			if separator == blanks && width == len(names)+1 && !r.marked {
 				names = slices.Insert(names, 0, "")
 			}
 			fits := width == len(names) || width == 0
 			if !fits && (r.marked || width == 1) {
 				continue
 			}
-			score := 0
-			for _, holds := range []bool{fits, !r.marked, !slices.ContainsFunc(names, isNumber)} {
-				if score *= 2; holds {
-					score++
-				}
-			}
-			if score > bestScore {
+			if score := headerScore(r, fits); score > bestScore {
 				best, bestScore = tableAt(s, separator, r.after), score
 				best.header, best.headerLine = names, r.before.line
 			}
@@ -86,16 +128,34 @@ func findHeader(s source, isHeader, isData func(fields []string) bool) *table {
 	return best
 }
 
+// headerScore ranks the rows that pass for a header, since a title may use the same words. Those as wide as the
+// data come first, then those outside comments, then those with no number.
+func headerScore(r row, asWideAsData bool) int {
+	score := 0
+	if asWideAsData {
+		score += 4
+	}
+	if !r.marked {
+		score += 2
+	}
+	if !slices.ContainsFunc(r.names(), isNumber) {
+		score++
+	}
+	return score
+}
+
 // startsData reports whether the rows open with a run of data, after which no header is sought.
 func startsData(rows []row, isData func(fields []string) bool) bool {
-	return !rows[0].marked && !slices.ContainsFunc(rows[:min(4, len(rows))], func(r row) bool { return !r.marked && !isData(r.fields) })
+	const run = 4 // rows; titles seldom look like data for so long
+	return !rows[0].marked && all(rows[:min(run, len(rows))], func(r row) bool { return r.marked || isData(r.fields) })
 }
 
 // names returns the row's fields without a comment sign, behind which NumPy and SNAP put their headers.
 func (r row) names() []string {
 	names := slices.Clone(r.fields)
 	if r.marked {
-		if names[0] = strings.TrimLeft(names[0], "#%/ \t"); names[0] == "" {
+		names[0] = strings.TrimLeft(names[0], "#%/ \t")
+		if names[0] == "" {
 			return names[1:]
 		}
 	}
@@ -124,7 +184,7 @@ func findData(s source, isData func(fields []string) bool) (separator byte, rows
 		split, score := head(s, candidate), 0
 		for _, r := range split {
 			if isData(r.fields) {
-				score += 2 * headRows
+				score += 2 * headRows // outweighs all rows that merely split
 			} else if len(r.fields) > 1 && !r.marked {
 				score++
 			}
@@ -156,8 +216,9 @@ func column(header []string, wanted ...string) int {
 func (t *table) checkUnique(columns ...int) error {
 	for _, c := range columns {
 		for i, name := range t.header {
-			if i != c && name != "" && plainName(name) == plainName(t.header[c]) {
-				return fault(t.name, t.headerLine, "columns %d and %d are both named %.40q: rename one", min(i, c)+1, max(i, c)+1, name)
+			if i != c && c < len(t.header) && name != "" && plainName(name) == plainName(t.header[c]) {
+				return fault(t.name, t.headerLine, "columns %d and %d are both named %.40q: rename one",
+					min(i, c)+1, max(i, c)+1, name)
 			}
 		}
 	}
@@ -186,9 +247,11 @@ func (t *table) checkShape(width int) error {
 func (t *table) shapeFault(width int) error {
 	switch {
 	case t.broken:
-		return t.fault(`a quotation mark is not closed at the end of its field: close it, and write "" for one inside a field`)
+		return t.fault(`a quotation mark is not closed at the end of its field: ` +
+			`close it, and write "" for one inside a field`)
 	case !strings.HasPrefix(t.fields[width], "#"): // a comment may end a row
-		return t.fault("%d fields where %d are expected: put a field that holds the separator in quotation marks", len(t.fields), width)
+		return t.fault("%d fields where %d are expected: "+
+			"put a field that holds the separator in quotation marks", len(t.fields), width)
 	}
 	return nil
 }
@@ -207,5 +270,6 @@ func (t *table) field(i int) string {
 // rowsLeft returns an upper estimate of the number of rows, for sizing buffers.
 func (t *table) rowsLeft() int {
 	rest := t.text[min(t.at, len(t.text)):]
-	return min(strings.Count(rest, "\n"), len(rest)/8) + 1
+	const shortRow = 8 // bytes; this keeps a file of empty lines from taking memory
+	return min(strings.Count(rest, "\n"), len(rest)/shortRow) + 1
 }

@@ -1,19 +1,19 @@
 package dataset
 
 import (
-	"bufio"
-	"bytes"
+	"compress/gzip"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// MaxFileBytes is the limit on one file, which is held in memory while it is read. It is room for 10⁸ nodes.
+// MaxFileBytes is the limit on one file's text, which is held in memory while it is read. It is room for 10⁸ nodes.
 const MaxFileBytes = 8 << 30
 
 // source is the text of a file, and its name for messages.
@@ -21,7 +21,7 @@ type source struct{ name, text string }
 
 func load(path string) (source, error) {
 	text, err := readText(path)
-	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
 	if err != nil {
@@ -32,6 +32,7 @@ func load(path string) (source, error) {
 
 var errTooLarge = errors.New("the file is above the limit of 8 GiB")
 
+// readText unpacks a file whose name ends in .gz.
 func readText(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -45,14 +46,15 @@ func readText(path string) (string, error) {
 	if info.Size() > MaxFileBytes {
 		return "", errTooLarge
 	}
-	decoded := bufio.NewReaderSize(transform.NewReader(bufio.NewReaderSize(file, 1<<16), unicode.BOMOverride(transform.Nop)), 1<<16)
-	if head, err := decoded.Peek(512); bytes.IndexByte(head, 0) >= 0 {
-		return "", errors.New("this is not plain text: unpack it, or save it as CSV in UTF-8")
-	} else if err != nil && !errors.Is(err, io.EOF) {
-		return "", err
+	var bytes io.Reader = file
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
+		if bytes, err = gzip.NewReader(file); err != nil {
+			return "", err
+		}
 	}
 	var text strings.Builder
 	text.Grow(int(info.Size()))
+	decoded := transform.NewReader(bytes, unicode.BOMOverride(transform.Nop))
 	size, err := io.Copy(&text, io.LimitReader(decoded, MaxFileBytes+1))
 	if size > MaxFileBytes {
 		return "", errTooLarge

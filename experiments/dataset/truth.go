@@ -17,60 +17,92 @@ func (d *Data) ReadTruth(path string) ([]int8, error) {
 	return d.parseTruth(s)
 }
 
-// openTruth finds the layout of a file of labels, and the columns of id and label.
-func (d *Data) openTruth(s source) (t *table, id, label int, err error) {
-	isData := func(fields []string) bool { return len(fields) > 1 && d.knows(fields[0]) }
+// truthColumns says where a row has its id and its label.
+type truthColumns struct{ id, label, width int }
+
+func (d *Data) isTruthRow(fields []string) bool { return len(fields) > 1 && d.knows(fields[0]) }
+
+// openTruth finds the layout of a file of labels.
+func (d *Data) openTruth(s source) (*table, truthColumns, error) {
+	if d.options.TruthColumns != nil {
+		return d.openChosenTruth(s)
+	}
 	isHeader := func(fields []string) bool {
-		return len(fields) > 1 && !isData(fields) && (column(fields, labelNames...) >= 0 || column(fields, idNames...) >= 0)
+		hasName := column(fields, labelNames...) >= 0 || column(fields, idNames...) >= 0
+		return len(fields) > 1 && hasName && !d.isTruthRow(fields)
 	}
-	if t = findHeader(s, isHeader, isData); t == nil {
-		separator, rows := findData(s, isData)
-		return tableAt(s, separator, d.skipTitles(rows, isData)), 0, 1, nil
+	t := findHeader(s, isHeader, d.isTruthRow)
+	if t == nil {
+		separator, rows := findData(s, d.isTruthRow)
+		t = tableAt(s, separator, d.skipTitles(rows, d.isTruthRow))
+		d.skipNumberedHeader(t)
+		return t, truthColumns{id: 0, label: 1, width: 2}, nil
 	}
-	id, label = column(t.header, idNames...), column(t.header, labelNames...)
+	c := truthColumns{id: column(t.header, idNames...), label: column(t.header, labelNames...), width: len(t.header)}
 	switch {
-	case id < 0 && label > 0:
-		id = 0
-	case id < 0 && len(t.header) == 2:
-		id = 1
-	case label < 0 && len(t.header) == 2:
-		label = 1 - id
-	case min(id, label) < 0:
-		return nil, 0, 0, fault(s.name, t.headerLine, "the columns of ids and labels were not found: name them id and label")
+	case c.id < 0 && c.label > 0:
+		c.id = 0
+	case c.id < 0 && c.width == 2:
+		c.id = 1
+	case c.label < 0 && c.width == 2:
+		c.label = 1 - c.id
+	case c.id < 0 || c.label < 0:
+		return nil, c, fault(s.name, t.headerLine, "the columns of ids and labels were not found: "+
+			"choose them with --truth-columns")
 	}
-	return t, id, label, t.checkUnique(id, label)
+	return t, c, t.checkUnique(c.id, c.label)
+}
+
+func (d *Data) openChosenTruth(s source) (*table, truthColumns, error) {
+	if len(d.options.TruthColumns) != 2 {
+		return nil, truthColumns{}, fault(s.name, 0, "--truth-columns needs the id and the label, such as id,label")
+	}
+	hasID := func(chosen []string) bool { return d.knows(chosen[0]) || isNumber(chosen[0]) }
+	t, places, err := choice{"--truth-columns", d.options.TruthColumns, d.isTruthRow, hasID}.open(s)
+	if err != nil {
+		return nil, truthColumns{}, err
+	}
+	c := truthColumns{id: places[0], label: places[1], width: len(t.header)}
+	if t.header == nil {
+		c.width = maxColumns
+	}
+	return t, c, nil
 }
 
 func (d *Data) parseTruth(s source) ([]int8, error) {
-	t, id, label, err := d.openTruth(s)
+	t, c, err := d.openTruth(s)
 	if err != nil {
 		return nil, err
 	}
 	truth := make([]int8, len(d.IDs))
-	var values []string
+	var values []string // the first is +1, and the second −1
 	for t.next() {
-		if t.marked && !d.knows(t.fields[0]) || t.repeatsHeader() {
+		if (t.marked && !d.knows(t.fields[0])) || t.repeatsHeader() {
 			continue
 		}
-		if err := t.checkShape(max(len(t.header), 2)); err != nil {
+		if err := t.checkShape(c.width); err != nil {
 			return nil, err
 		}
-		node, value := d.index.find(t.field(id)), t.field(label)
+		node, value := d.index.find(t.field(c.id)), t.field(c.label)
 		k := slices.Index(values, value)
 		if k < 0 {
 			k = slices.IndexFunc(values, func(known string) bool { return sameLabel(known, value) })
 		}
 		switch {
+		case node < 0 && d.options.SkipUnknown:
+			continue
 		case node < 0:
-			return nil, d.unknownID(s.name, t.line, t.field(id), t.header == nil && values == nil)
+			return nil, d.unknownID(s.name, t.line, t.field(c.id), t.header == nil && values == nil, "--truth-columns")
 		case value == "":
 			return nil, t.fault("the label of node %.40q is missing: give every node one", d.IDs[node])
 		case truth[node] != 0:
 			return nil, t.fault("node %.40q is repeated: give each node one row", d.IDs[node])
 		case k < 0 && len(values) == 2:
-			return nil, t.fault("a third label %.40q after %.40q and %.40q: the model has two communities", value, values[0], values[1])
+			return nil, t.fault("a third label %.40q after %.40q and %.40q: the model has two communities",
+				value, values[0], values[1])
 		case k < 0:
-			k, values = len(values), append(values, value)
+			k = len(values)
+			values = append(values, value)
 		}
 		truth[node] = int8(1 - 2*k)
 	}
@@ -89,5 +121,8 @@ func (d *Data) parseTruth(s source) ([]int8, error) {
 func sameLabel(a, b string) bool {
 	x, aIsNumber := parseNumber(a)
 	y, bIsNumber := parseNumber(b)
-	return aIsNumber && bIsNumber && x == y || len(a) > 1 && strings.EqualFold(a, b)
+	if aIsNumber && bIsNumber {
+		return x == y
+	}
+	return len(a) > 1 && strings.EqualFold(a, b)
 }

@@ -3,15 +3,20 @@ package dataset
 import (
 	"bytes"
 	"encoding/csv"
+	"math"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/geosweep/geosweep/experiments/space"
+	"github.com/geosweep/geosweep/harness/sheet"
 )
+
+// The usual widths of fields with their separators, for sizing buffers.
+const idBytes, coordinateBytes, labelBytes = 8, 19, 3
 
 // NodesCSV returns the table id,x1,…,xd. Ids count from 0, and coordinates read back exactly.
 func NodesCSV(cloud space.Cloud) []byte {
-	text := append(make([]byte, 0, 64+cloud.Len()*(9+19*cloud.Window.D)), "id"...)
+	text := slices.Grow([]byte("id"), (1+cloud.Len())*(idBytes+coordinateBytes*cloud.Window.D))
 	for axis := range cloud.Window.D {
 		text = strconv.AppendInt(append(text, ",x"...), int64(axis+1), 10)
 	}
@@ -26,7 +31,7 @@ func NodesCSV(cloud space.Cloud) []byte {
 
 // EdgesCSV returns the table source,target, with the ids of [NodesCSV].
 func EdgesCSV(edges []space.Pair) []byte {
-	text := append(make([]byte, 0, 64+16*len(edges)), "source,target\n"...)
+	text := slices.Grow([]byte("source,target\n"), 2*idBytes*len(edges))
 	for _, e := range edges {
 		text = append(strconv.AppendInt(text, int64(e.I), 10), ',')
 		text = append(strconv.AppendInt(text, int64(e.J), 10), '\n')
@@ -36,7 +41,7 @@ func EdgesCSV(edges []space.Pair) []byte {
 
 // TruthCSV returns the table id,label, with the ids of [NodesCSV].
 func TruthCSV(labels []int8) []byte {
-	text := append(make([]byte, 0, 64+11*len(labels)), "id,label\n"...)
+	text := slices.Grow([]byte("id,label\n"), (idBytes+labelBytes)*len(labels))
 	for node, label := range labels {
 		text = append(strconv.AppendInt(text, int64(node), 10), ',')
 		text = append(strconv.AppendInt(text, int64(label), 10), '\n')
@@ -44,34 +49,66 @@ func TruthCSV(labels []int8) []byte {
 	return text
 }
 
-// LabelsCSV returns the table id,label,confidence in the order of the nodes' file. Ids are as they were
-// given, except that an apostrophe goes before those of [Data.FormulaIDs].
-func (d *Data) LabelsCSV(labels []int8, confidence []float64) []byte {
+// Column is a named probability for each node.
+type Column struct {
+	Name   string
+	Values []float64
+}
+
+// LabelsCSV returns the table id,label,confidence and any more columns, in the order of the nodes' file. Ids are
+// as they were given, except that an apostrophe goes before those of [Data.FormulaIDs].
+func (d *Data) LabelsCSV(labels []int8, confidence []float64, more ...Column) []byte {
+	columns := append([]Column{{"confidence", confidence}}, more...)
+	record := []string{"id", "label"}
+	for _, c := range columns {
+		record = append(record, c.Name)
+	}
 	var text bytes.Buffer
-	w := csv.NewWriter(&text) // writing to memory does not fail
-	_ = w.Write([]string{"id", "label", "confidence"})
+	w := csv.NewWriter(&text)
+	_ = w.Write(record) // writing to memory does not fail
+	var probabilities probabilityTexts
 	for node, id := range d.IDs {
-		if isFormula(id) {
-			id = "'" + id
+		record = append(record[:0], sheet.Text(id), labelText(labels[node]))
+		for _, c := range columns {
+			record = append(record, probabilities.of(c.Values[node]))
 		}
-		_ = w.Write([]string{id, strconv.Itoa(int(labels[node])), strconv.FormatFloat(confidence[node], 'f', 4, 64)})
+		_ = w.Write(record)
 	}
 	w.Flush()
 	return text.Bytes()
+}
+
+func labelText(label int8) string {
+	if label < 0 {
+		return "-1"
+	}
+	return strconv.Itoa(int(label))
+}
+
+// steps is how many there are from 0 to 1 with four decimals.
+const steps = 10_000
+
+// probabilityTexts formats each probability once, since that would take most of the time of a large table.
+type probabilityTexts [steps + 1]string
+
+func (texts *probabilityTexts) of(p float64) string {
+	if !(p >= 0 && p <= 1) {
+		return strconv.FormatFloat(p, 'f', 4, 64)
+	}
+	step := int(math.Round(p * steps))
+	if texts[step] == "" {
+		texts[step] = strconv.FormatFloat(float64(step)/steps, 'f', 4, 64)
+	}
+	return texts[step]
 }
 
 // FormulaIDs counts the ids that a spreadsheet would run as formulas.
 func (d *Data) FormulaIDs() int {
 	count := 0
 	for _, id := range d.IDs {
-		if isFormula(id) {
+		if sheet.IsFormula(id) {
 			count++
 		}
 	}
 	return count
-}
-
-// isFormula does not hold for a number with a sign, which is harmless.
-func isFormula(id string) bool {
-	return strings.IndexAny(strings.TrimLeft(id, " "), "=+-@\t\r") == 0 && !isNumber(id)
 }

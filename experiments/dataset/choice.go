@@ -1,0 +1,86 @@
+package dataset
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// choice is the columns that a user has chosen with a flag.
+type choice struct {
+	flag    string
+	columns []string
+	// isData reports whether the chosen fields are plainly a row of data, and mayBeData whether they are perhaps
+	// one with a fault. Rows that are neither, above the first that is, are titles or a header.
+	isData, mayBeData func(chosen []string) bool
+}
+
+// open returns the table and the places of the chosen columns.
+func (c choice) open(s source) (*table, []int, error) {
+	t, places, err := c.find(s)
+	if err != nil {
+		return nil, nil, err
+	}
+	for k, place := range places {
+		if slices.Contains(places[:k], place) {
+			return nil, nil, fault(s.name, 0, "%s gives column %d twice", c.flag, place+1)
+		}
+	}
+	return t, places, nil
+}
+
+func (c choice) find(s source) (*table, []int, error) {
+	if places := c.placesIn(nil); places != nil {
+		return c.byNumber(s, places), places, nil
+	}
+	isHeader := func(fields []string) bool { return c.placesIn(fields) != nil }
+	t := findHeader(s, isHeader, func([]string) bool { return false })
+	if t == nil {
+		return nil, nil, fault(s.name, 0, "no header has the columns %.200q of %s: give their names, or their numbers from 1",
+			strings.Join(c.columns, ","), c.flag)
+	}
+	places := c.placesIn(t.header)
+	return t, places, t.checkUnique(places...)
+}
+
+// placesIn returns the place of each column in a header, or nil if one is not there. A number that is not a name
+// counts from 1, unless a 0 shows that the numbers are names.
+func (c choice) placesIn(header []string) []int {
+	places := make([]int, len(c.columns))
+	for k, name := range c.columns {
+		name = strings.TrimSpace(name)
+		places[k] = slices.Index(header, name)
+		if places[k] < 0 {
+			places[k] = column(header, plainName(name))
+		}
+		if number, err := strconv.Atoi(name); places[k] < 0 && err == nil && !slices.Contains(c.columns, "0") {
+			places[k] = number - 1
+		}
+		if places[k] < 0 {
+			return nil
+		}
+	}
+	return places
+}
+
+func (c choice) byNumber(s source, places []int) *table {
+	chosen := func(fields []string) []string {
+		picked := make([]string, len(places))
+		for k, place := range places {
+			if place < len(fields) {
+				picked[k] = fields[place]
+			}
+		}
+		return picked
+	}
+	separator, rows := findData(s, func(fields []string) bool { return c.isData(chosen(fields)) })
+	first := slices.IndexFunc(rows, func(r row) bool { return !r.marked && c.mayBeData(chosen(r.fields)) })
+	if first < 0 {
+		return tableAt(s, separator, fileStart)
+	}
+	t := tableAt(s, separator, rows[first].before)
+	if first > 0 && len(rows[first-1].names()) >= len(rows[first].fields) {
+		t.header, t.headerLine = rows[first-1].names(), rows[first-1].before.line
+	}
+	return t
+}

@@ -1,0 +1,223 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+)
+
+// endNames are the names of an edge's two ends. With a third beside them, a row is a triangle of a mesh.
+var endNames = []struct{ from, to, third string }{
+	{from: "source", to: "target"},
+	{from: "sourceid", to: "targetid"},
+	{from: "from", to: "to"},
+	{from: "fromid", to: "toid"},
+	{from: "fromnodeid", to: "tonodeid"},
+	{from: "fromnode", to: "tonode"},
+	{from: "src", to: "dst"},
+	{from: "source", to: "destination"},
+	{from: "origin", to: "destination"},
+	{from: "node1", to: "node2", third: "node3"},
+	{from: "nodea", to: "nodeb", third: "nodec"},
+	{from: "id1", to: "id2", third: "id3"},
+	{from: "v1", to: "v2", third: "v3"},
+	{from: "start", to: "end"},
+	{from: "u", to: "v"},
+	{from: "i", to: "j", third: "k"},
+	{from: "a", to: "b", third: "c"},
+}
+
+// weightNames are those of a column that may say whether a pair is joined at all.
+var weightNames = []string{"weight", "w", "value", "strength", "count", "edge", "connected", "linked", "adjacent"}
+
+// edgeColumns says where a row has an edge's ends.
+type edgeColumns struct {
+	from, to int
+	weight   int // −1 if there is none
+	third    int // −1 unless a column may hold a third node
+	width    int
+}
+
+// namedEnds reports whether a header names two ends, and where they are.
+func namedEnds(header []string) (edgeColumns, bool) {
+	plain := make([]string, len(header))
+	for i, name := range header {
+		plain[i] = plainName(name)
+	}
+	for _, names := range endNames {
+		c := edgeColumns{from: slices.Index(plain, names.from), to: slices.Index(plain, names.to), third: -1}
+		if names.third != "" {
+			c.third = slices.Index(plain, names.third)
+		}
+		if c.from >= 0 && c.to >= 0 {
+			c.weight, c.width = column(header, weightNames...), len(header)
+			return c, true
+		}
+	}
+	return edgeColumns{}, false
+}
+
+func (d *Data) knows(id string) bool { return d.index.find(id) >= 0 }
+
+func (d *Data) isEdgeRow(fields []string) bool {
+	return len(fields) > 1 && d.knows(fields[0]) && d.knows(fields[1])
+}
+
+// openEdges finds the layout of a file of edges, and refuses one that may be something else than a list of them.
+func (d *Data) openEdges(s source) (*table, edgeColumns, error) {
+	if d.options.EdgeColumns != nil {
+		return d.openChosenEdges(s)
+	}
+	isHeader := func(fields []string) bool {
+		c, found := namedEnds(fields)
+		return found && !d.isEdgeRow([]string{fields[c.from], fields[c.to]})
+	}
+	t := findHeader(s, isHeader, d.isEdgeRow)
+	if t == nil {
+		return d.openBareEdges(s)
+	}
+	c, _ := namedEnds(t.header)
+	rows := t.rowsAhead()
+	if last := len(t.header) - 1; c.weight < 0 && last == max(c.from, c.to)+1 && all(fieldsAt(rows, last), isYesOrNo) {
+		c.weight = last
+	}
+	d.noteUnused(t, c.from, c.to)
+	if err := d.checkThird(t, c, rows); err != nil {
+		return nil, c, err
+	}
+	return t, c, t.checkUnique(c.from, c.to)
+}
+
+func (d *Data) openChosenEdges(s source) (*table, edgeColumns, error) {
+	c := edgeColumns{weight: -1, width: maxColumns}
+	if count := len(d.options.EdgeColumns); count != 2 && count != 3 {
+		return nil, c, fault(s.name, 0, "--edge-columns needs the two ends and perhaps a weight, such as from,to")
+	}
+	mayBeEdge := func(chosen []string) bool {
+		return slices.ContainsFunc(chosen[:2], func(id string) bool { return d.knows(id) || isNumber(id) })
+	}
+	t, places, err := choice{"--edge-columns", d.options.EdgeColumns, d.isEdgeRow, mayBeEdge}.open(s)
+	if err != nil {
+		return nil, c, err
+	}
+	c.from, c.to = places[0], places[1]
+	if len(places) == 3 {
+		c.weight = places[2]
+	}
+	if t.header != nil {
+		c.width = len(t.header)
+		d.noteUnused(t, places...)
+	}
+	d.skipNumberedHeader(t)
+	return t, c, nil
+}
+
+// openBareEdges takes the first two columns of a file that has no known header.
+func (d *Data) openBareEdges(s source) (*table, edgeColumns, error) {
+	c := edgeColumns{from: 0, to: 1, third: 2, weight: -1, width: 2}
+	separator, rows := findData(s, d.isEdgeRow)
+	if d.isMatrix(withoutComments(rows)) {
+		return nil, c, fault(s.name, 0, "this looks like an adjacency matrix, with a row and a column for each node: "+
+			"give a list with the two ends of one edge on each line, or --edge-columns 1,2 if it is one")
+	}
+	t := tableAt(s, separator, d.skipTitles(rows, d.isEdgeRow))
+	d.skipNumberedHeader(t)
+	rows = t.rowsAhead()
+	if thirds := fieldsAt(rows, 2); len(thirds) > 0 {
+		c.width = maxColumns
+		if isNumber(thirds[0]) || isYesOrNo(thirds[0]) {
+			c.weight = 2
+		}
+	}
+	if err := d.checkThird(t, c, rows); err != nil {
+		return nil, c, err
+	}
+	// pandas writes no spaces by default, and NetworkX, whose first edge is often 0 1, nothing else.
+	if t.header == nil && len(rows) > 1 && rows[0].numbersTheColumns() && separator != blanks {
+		return nil, c, fault(s.name, rows[0].before.line, "this row may be an edge, or the header that pandas writes "+
+			"by default: give --edge-columns 0,1 if it is a header, or --edge-columns 1,2 if it is an edge")
+	}
+	return t, c, nil
+}
+
+// skipNumberedHeader takes a first row of 0, 1, … for a header if the nodes' file has such a one.
+func (d *Data) skipNumberedHeader(t *table) {
+	if rows := t.rowsAhead(); d.numberedHeader && t.header == nil && len(rows) > 0 && rows[0].numbersTheColumns() {
+		t.takeHeader(rows[0])
+		d.note("%s: line %d numbers the columns, and is read as a header", t.name, t.headerLine)
+	}
+}
+
+// isMatrix reports whether the head of a file has a row for each node, with a number for each node.
+func (d *Data) isMatrix(rows []row) bool {
+	nodes := len(d.IDs)
+	full := 0
+	for _, r := range rows {
+		if len(r.fields) >= min(nodes, maxColumns) && all(r.fields[1:], isNumber) {
+			full++
+		}
+	}
+	if len(rows) == headRows { // there may be more
+		return nodes >= headRows-1 && 2*full > headRows
+	}
+	return nodes > 2 && (full == nodes || full == nodes+1 && usualWidth(rows) > nodes)
+}
+
+// checkThird refuses rows that go on with more nodes. Whole weights may be ids too, but they take fewer values.
+func (d *Data) checkThird(t *table, c edgeColumns, rows []row) error {
+	if c.third < 0 {
+		return nil
+	}
+	thirds := fieldsAt(rows, c.third)
+	known := slices.DeleteFunc(slices.Clone(thirds), func(id string) bool { return !d.knows(id) })
+	if len(known) == 0 || (len(known) < len(thirds) && !d.options.SkipUnknown) {
+		return nil
+	}
+	ragged := len(thirds) < len(rows) && distinct(thirds) > 1
+	if !ragged && 2*distinct(known) <= distinct(fieldsAt(rows, c.to)) {
+		return nil
+	}
+	return fault(t.name, rows[0].before.line, "rows have more than two nodes, as in an adjacency list (a node and its "+
+		"neighbours), a mesh's triangles, or where the first column may number the rows: give the two ends of one edge "+
+		"on each line, or choose their columns with --edge-columns if the others are not nodes")
+}
+
+func distinct(values []string) int {
+	values = slices.Clone(values)
+	slices.Sort(values)
+	return len(slices.Compact(values))
+}
+
+// skipTitles returns where the data start in a file with no known header, whose rows start with an id. A
+// row that might be data with a wrong id is never skipped, so that it gets its error.
+func (d *Data) skipTitles(rows []row, isData func([]string) bool) position {
+	first := slices.IndexFunc(rows, func(r row) bool { return isData(r.fields) })
+	if first < 0 {
+		return fileStart
+	}
+	numericIDs := all(d.IDs[:min(len(d.IDs), headRows)], isNumber)
+	for _, r := range withoutComments(rows[:first]) {
+		startsWithID := d.knows(r.fields[0]) || isNumber(r.fields[0])
+		sameWidth := len(r.fields) == len(rows[first].fields)
+		mayHaveIDs := !numericIDs || slices.ContainsFunc(r.fields[:min(2, len(r.fields))], isNumber)
+		if startsWithID || (sameWidth && mayHaveIDs) {
+			return r.before
+		}
+	}
+	return rows[first].before
+}
+
+func isYesOrNo(field string) bool {
+	value, ok := parseNumber(field)
+	if ok {
+		return value == 0 || value == 1
+	}
+	return slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(field))
+}
+
+// saysNoEdge reports whether a weight is 0 or less, false, or missing.
+func saysNoEdge(field string) bool {
+	if value, ok := parseNumber(field); ok {
+		return !(value > 0)
+	}
+	return slices.Contains([]string{"", "na", "false", "no"}, strings.ToLower(field))
+}
