@@ -3,15 +3,10 @@ package experiments
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
-	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/dataset"
 	"github.com/geosweep/geosweep/experiments/internal/owngraph"
-	"github.com/geosweep/geosweep/experiments/internal/point"
-	"github.com/geosweep/geosweep/experiments/internal/spec"
-	"github.com/geosweep/geosweep/experiments/model"
-	"github.com/geosweep/geosweep/experiments/space"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
 )
@@ -19,6 +14,9 @@ import (
 // DetectOptions names a graph's files, and says what is known about it. Only Nodes and Edges are required.
 type DetectOptions struct {
 	Nodes, Edges, Truth string
+	// NodeColumns, EdgeColumns, TruthColumns, Geographic and SkipUnknown are as in [dataset.Options].
+	NodeColumns, EdgeColumns, TruthColumns []string
+	Geographic, SkipUnknown                bool
 	// Config is a file or preset with one point, read with Options. Without one, the functions are fitted.
 	Config string
 	Options
@@ -29,23 +27,38 @@ type DetectOptions struct {
 	// Estimator and Effort default to the first program or the config's first, or else to multiscale at effort 1.
 	Estimator string
 	Effort    float64
+	// Workers is the number of cores to use; 0 means all. The result does not depend on it.
+	Workers int
 }
 
 // Detection is a graph with its estimated labels. Its fields are Data (the files as read), Graph, Model, Fit, Labels,
-// Confidence, Truth and Warnings. Summary describes it, and Write saves it.
+// Confidence, ConfidenceIfModel, Truth, Misfits and Warnings. Communities reports a yes, and Fits that the verdict is
+// not undecided. Summary describes it, and Write saves it.
 type Detection = owngraph.Detection
 
 // FittedFile is the name under which a [Detection] saves its fitted config.
 const FittedFile = owngraph.FittedFile
 
-// Detect reads a graph, tests it for communities and labels it. A fault in the files is a [harness.InputError].
-func Detect(ctx context.Context, options DetectOptions) (d *Detection, err error) {
+// Detect reads a graph, tests it for communities, checks that the model fits it, and labels it. A fault in the files
+// is a [harness.InputError].
+func Detect(ctx context.Context, options DetectOptions) (*Detection, error) {
 	request := options.request()
+	if err := request.Check(); err != nil {
+		return nil, err
+	}
+	var err error
 	if request.Point, err = options.point(); err != nil {
 		return nil, err
 	}
-	request.Point.Effort = cmp.Or(options.Effort, request.Point.Effort)
-	if request.Estimator, err = options.estimator(request.Point); err != nil {
+	known, _, err := options.known()
+	if err != nil {
+		return nil, err
+	}
+	name := options.Estimator
+	if len(options.Programs) > 0 {
+		name = cmp.Or(name, options.Programs[0].Name)
+	}
+	if err := request.ChooseEstimator(name, known); err != nil {
 		return nil, err
 	}
 	return owngraph.Detect(ctx, request)
@@ -59,24 +72,23 @@ func (o DetectOptions) CheckOutput(dir string, formats []string) error {
 }
 
 func (o DetectOptions) request() owngraph.Request {
-	return owngraph.Request{Nodes: o.Nodes, Edges: o.Edges, Truth: o.Truth, Config: o.Config, Boundary: o.Boundary}
+	return owngraph.Request{
+		Nodes: o.Nodes, Edges: o.Edges, Truth: o.Truth,
+		Reading: dataset.Options{
+			NodeColumns: o.NodeColumns, EdgeColumns: o.EdgeColumns, TruthColumns: o.TruthColumns,
+			Geographic: o.Geographic, SkipUnknown: o.SkipUnknown,
+		},
+		Config: o.Config, Boundary: o.Boundary, Side: o.Side, Effort: o.Effort, Workers: o.Workers,
+	}
 }
 
 // point returns what is known before the graph is read: the config's point, or a window with unknowns at 0.
 func (o DetectOptions) point() (Point, error) {
-	switch {
-	case o.Boundary != "" && o.Boundary != spec.Box && o.Boundary != spec.Torus:
-		return Point{}, harness.InputError{Err: config.Unknown("boundary", o.Boundary, []string{spec.Box, spec.Torus})}
-	case !(o.Effort >= 0 && o.Effort <= detect.MaxEffort):
-		return Point{}, harness.BadInput("effort = %g: use a value above 0 and up to %d", o.Effort, detect.MaxEffort)
-	case !(o.Side >= 0) || math.IsInf(o.Side, 1):
-		return Point{}, harness.BadInput("side = %g: use a positive length", o.Side)
-	case o.Config != "" && o.Side != 0:
-		return Point{}, harness.BadInput("with a config the side comes from n: use --set n=VOLUME, and not --side")
-	case o.Config == "" && (o.Set != nil || o.Connection != ""):
-		return Point{}, harness.BadInput("--set and --connection change a config: give one with --config")
-	case o.Config == "":
-		return Point{Seed: 1, Model: model.Model{Window: space.Window{Side: o.Side, Torus: o.Boundary == spec.Torus}}}, nil
+	if o.Config == "" {
+		if o.Set != nil || o.Connection != "" {
+			return Point{}, harness.BadInput("--set and --connection change a config: give one with --config")
+		}
+		return o.request().BarePoint(), nil
 	}
 	options := o.Options
 	if o.Boundary != "" {
@@ -94,22 +106,4 @@ func (o DetectOptions) point() (Point, error) {
 		return Point{}, err
 	}
 	return sweep.Single()
-}
-
-func (o DetectOptions) estimator(p Point) (detect.Estimator, error) {
-	known, _, err := o.known()
-	if err != nil {
-		return detect.Estimator{}, err
-	}
-	if o.Estimator == "" && len(o.Programs) > 0 {
-		o.Estimator = o.Programs[0].Name
-	}
-	if o.Estimator == "" {
-		return slices.Concat(p.Estimators, known)[0], nil
-	}
-	e, found := point.FindEstimator(known, o.Estimator)
-	if !found {
-		return e, harness.InputError{Err: config.Unknown("estimator", o.Estimator, point.EstimatorNames(known))}
-	}
-	return e, nil
 }

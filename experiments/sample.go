@@ -11,7 +11,9 @@ import (
 
 // WriteSample writes one trial of a sweep that has one point: nodes.csv, edges.csv, truth.csv, the config, and
 // pictures in the formats of [RunOptions]. It returns the sample and the files' paths.
-func (s *Sweep) WriteSample(ctx context.Context, dir string, trial int, formats []string) (*model.Sample, []string, error) {
+func (s *Sweep) WriteSample(
+	ctx context.Context, dir string, trial int, formats []string,
+) (*model.Sample, []string, error) {
 	p, err := s.Single()
 	if err != nil {
 		return nil, nil, err

@@ -20,61 +20,90 @@ func detectCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "detect --nodes FILE --edges FILE",
 		Short: "Label your own graph, and fit its connection functions",
-		Long: "Test a graph with locations for communities, and write a label and a confidence for each node to labels.csv.\n" +
+		Long: "Test a graph with locations for communities, and check that the model reproduces it. The verdict is\n" +
+			"yes, no or undecided. Write a label and a confidence for each node to labels.csv.\n" +
 			"Without --config, also fit f_in and f_out, and write them as a config for bounds and run.",
-		Example: "  geosweep detect --nodes nodes.csv --edges edges.csv --out found",
-		Args:    cobra.NoArgs,
+		Example: "  geosweep detect --nodes nodes.csv --edges edges.csv --out found\n" +
+			"  geosweep detect --nodes buses.csv --edges lines.csv.gz --edge-columns bus0,bus1 --geographic",
+		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
 			options.Options = flags.Options
-			dir := flags.dir("detect")
-			if err := options.CheckOutput(dir, formats); err != nil {
-				return err
-			}
-			found, err := experiments.Detect(c.Context(), options)
-			if err != nil {
-				return err
-			}
-			printDetection(c, found)
-			files, err := found.Write(dir, formats)
-			printWritten(c, files)
-			if err == nil && !found.Model.Functions.Info().IsZero() {
-				words := []string{"geosweep", "bounds", cmp.Or(options.Config, filepath.Join(dir, experiments.FittedFile))}
-				if flags.Connection != "" {
-					words = append(words, "--connection", flags.Connection)
-				}
-				words = append(words, flags.programWords...)
-				for _, set := range flags.Set {
-					words = append(words, "--set", set)
-				}
-				fmt.Fprintln(c.OutOrStdout(), "for the other bounds, run:", shellquote.Join(words...))
-			}
-			return err
+			return runDetect(c, options, flags.dir("detect"), formats)
 		},
 	}
 	flags.addTo(c)
+	c.Flags().Lookup("out").Usage = "output `folder` (default results/detect)"
 	addFormatFlag(c, &formats)
-	f := c.Flags()
-	f.Lookup("out").Usage = "output `folder` (default results/detect)"
-	f.StringVar(&options.Nodes, "nodes", "", "`file` with an id and coordinates for each node")
-	f.StringVar(&options.Edges, "edges", "", "`file` with two ids for each edge")
-	f.StringVar(&options.Truth, "truth", "", "`file` with an id and a true label for each node, to report the overlap")
-	f.StringVar(&options.Config, "config", "", "`config` with the connection functions, boundary and n (default: fit them)")
-	f.StringVar(&options.Boundary, "boundary", "", "`kind` of window: box or torus (default the config's, or box)")
-	f.Float64Var(&options.Side, "side", 0, "`length` of the window's side, without a config (default from the nodes)")
-	f.StringVar(&options.Estimator, "estimator", "", "`name` of the estimator (default a --program, the config's first, or multiscale)")
-	f.Float64Var(&options.Effort, "effort", 0, "`factor` on the time that multiscale spends (default the config's, or 1)")
-	_, _ = c.MarkFlagRequired("nodes"), c.MarkFlagRequired("edges") // fails only for a flag that does not exist
+	addWorkersFlag(c, &options.Workers)
+	c.Flags().Lookup("workers").Usage = "use `N` cores (default all); the result is the same"
+	addFileFlags(c, &options)
+	addModelFlags(c, &options)
 	return c
+}
+
+func addFileFlags(c *cobra.Command, o *experiments.DetectOptions) {
+	f := c.Flags()
+	f.StringVar(&o.Nodes, "nodes", "", "`file` with an id and coordinates for each node")
+	f.StringVar(&o.Edges, "edges", "", "`file` with two ids for each edge")
+	f.StringVar(&o.Truth, "truth", "", "`file` with an id and a true label for each node, to report the overlap")
+	f.StringSliceVar(&o.NodeColumns, "node-columns", nil, "the nodes' `id,x,y`, by name or by number from 1")
+	f.StringSliceVar(&o.EdgeColumns, "edge-columns", nil,
+		"the edges' `from,to`, by name or by number from 1; with a third, only rows where it is above 0 are edges")
+	f.StringSliceVar(&o.TruthColumns, "truth-columns", nil, "the true labels' `id,label`, by name or by number from 1")
+	f.BoolVar(&o.Geographic, "geographic", false, "the coordinates are longitude and latitude; lengths are then in km")
+	f.BoolVar(&o.SkipUnknown, "skip-unknown", false, "drop and count the edges to nodes that are not listed")
+	for _, name := range []string{"nodes", "edges"} {
+		_ = c.MarkFlagRequired(name) // fails only for a flag that does not exist
+	}
+}
+
+func addModelFlags(c *cobra.Command, o *experiments.DetectOptions) {
+	f := c.Flags()
+	f.StringVar(&o.Config, "config", "", "`config` with the connection functions, boundary and n (default: fit them)")
+	f.StringVar(&o.Boundary, "boundary", "", "`kind` of window: box or torus (default the config's, or box)")
+	f.Float64Var(&o.Side, "side", 0, "`length` of the window's side, without a config (default from the nodes)")
+	f.StringVar(&o.Estimator, "estimator", "", "`name` of the estimator (default the config's first, or multiscale)")
+	f.Float64Var(&o.Effort, "effort", 0, "`factor` on the time that multiscale spends (default the config's, or 1)")
+}
+
+func runDetect(c *cobra.Command, options experiments.DetectOptions, dir string, formats []string) error {
+	if err := options.CheckOutput(dir, formats); err != nil {
+		return err
+	}
+	found, err := experiments.Detect(c.Context(), options)
+	if err != nil {
+		return err
+	}
+	printDetection(c, found)
+	files, err := found.Write(dir, formats)
+	printWritten(c, files)
+	if err == nil && found.Stands() && !found.Model.Functions.Info().IsZero() {
+		fmt.Fprintln(c.OutOrStdout(), "for the other bounds, run:", boundsLine(options, dir))
+	}
+	return err
+}
+
+// boundsLine returns the command that finds the thresholds of the model that detect used.
+func boundsLine(options experiments.DetectOptions, dir string) string {
+	words := []string{"geosweep", "bounds", cmp.Or(options.Config, filepath.Join(dir, experiments.FittedFile))}
+	if options.Connection != "" {
+		words = append(words, "--connection", options.Connection)
+	}
+	for _, set := range options.Set {
+		words = append(words, "--set", set)
+	}
+	return shellquote.Join(words...)
 }
 
 func printDetection(c *cobra.Command, found *experiments.Detection) {
 	for _, note := range found.Notes() {
 		fmt.Fprintln(c.ErrOrStderr(), "geosweep: note:", note)
 	}
+	printRow := func(name, text string) { fmt.Fprintf(c.OutOrStdout(), "%-13s %s\n", name, text) }
 	for _, row := range found.Summary() {
-		fmt.Fprintf(c.OutOrStdout(), "%-13s %s\n", row[0], row[1])
+		printRow(row[0], row[1])
 	}
 	for _, warning := range found.Warnings {
-		fmt.Fprintf(c.OutOrStdout(), "%-13s %s\n", "warning", warning)
+		printRow("warning", warning)
 	}
 }

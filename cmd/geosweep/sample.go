@@ -19,7 +19,8 @@ func sampleCommand() *cobra.Command {
 		Use:   "sample CONFIG",
 		Short: "Write the graph of one trial as CSV files, with pictures",
 		Long: "Write the graph of one trial as nodes.csv, edges.csv and truth.csv, with pictures.\n" +
-			"It is the graph that run gives to the estimators. CONFIG must have one point: choose it with --connection and --set.",
+			"It is the graph that run gives to the estimators.\n" +
+			"CONFIG must have one point: choose it with --connection and --set.",
 		Example: "  geosweep sample mine.toml --set lambda=4 --set n=2500 --trial 3 --out graph",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
@@ -30,7 +31,8 @@ func sampleCommand() *cobra.Command {
 			}
 			sample, files, err := sweep.WriteSample(c.Context(), flags.dir(sweep.Config.Name), trial, formats)
 			if files != nil {
-				fmt.Fprintf(c.OutOrStdout(), "trial %d has %s nodes and %s edges\n", trial, count(sample.Graph.Len()), count(len(sample.Graph.Edges)))
+				nodes, edges := count(sample.Graph.Len()), count(len(sample.Graph.Edges))
+				fmt.Fprintf(c.OutOrStdout(), "trial %d has %s nodes and %s edges\n", trial, nodes, edges)
 			}
 			printWritten(c, files)
 			return err

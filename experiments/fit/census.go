@@ -6,40 +6,12 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
 )
-
-// ruler cuts distances into cells by the leading bits of their squares: about 0.07% wide at any scale and in
-// any unit. Cell 0 reaches down to distance 0, and a cell ends exactly at the longest edge.
-type ruler struct {
-	longest    float64
-	perLongest float64 // 1/longest²
-	lowest     int     // the leading bits of cell 0
-}
-
-const cellShift = 52 - 9
-
-func leadingBits(x float64) int { return int(math.Float64bits(x) >> cellShift) }
-
-func newRuler(median, longest float64) ruler {
-	longest *= 1 + 1e-12
-	return ruler{longest, 1 / (longest * longest), leadingBits(max(median/longest, 1e-15) * max(median/longest, 1e-15) * 0x1p-16)}
-}
-
-func (u ruler) cell(r2 float64) int { return max(leadingBits(r2*u.perLongest)-u.lowest, 0) }
-
-// end is the first cell beyond the longest edge.
-func (u ruler) end() int { return leadingBits(1) - u.lowest }
-
-// start returns the distance at which a cell starts.
-func (u ruler) start(cell int) float64 {
-	if cell == 0 {
-		return 0
-	}
-	return u.longest * math.Sqrt(math.Float64frombits(uint64(cell+u.lowest)<<cellShift))
-}
 
 // census counts edges and pairs by distance, up to somewhat beyond the longest edge.
 type census struct {
@@ -52,22 +24,26 @@ type census struct {
 }
 
 const (
-	mostEdges = 4e6 // a graph with more is thinned
+	// mostEdges give g to a twentieth of a percent. A graph with more is thinned.
+	mostEdges = 4e6
 	// Pairs are counted among enough nodes that their number is far better known than that of the edges.
-	pairsPerEdge, fewestPairs = 16, 3e5
-	beyondLongest             = 1.25
+	pairsPerEdge = 16
+	fewestPairs  = 3e5
+	// beyondLongest is how far pairs are counted, over the longest edge. Those show where the edges stop.
+	beyondLongest = 1.25
 )
 
-func takeCensus(ctx context.Context, whole model.Graph, key random.Key) (*census, error) {
+func (o Options) takeCensus(ctx context.Context, whole model.Graph) (*census, error) {
 	median, longest, strays := edgeLengths(whole)
 	if len(whole.Edges) < FewestEdges || longest == 0 {
 		return nil, fmt.Errorf("%w: that takes at least %d, between nodes that are apart", ErrTooFewEdges, FewestEdges)
 	}
-	g := whole
+	g, key := whole, o.Key.WithText("census")
 	if share := math.Sqrt(mostEdges / float64(len(g.Edges))); share < 1 {
 		g = induced(g, thinned(g.Len(), share, key))
 	}
-	c := &census{ruler: newRuler(median, longest), median: median, strays: strays, perNode: 2 * float64(whole.Len()) / float64(g.Len()) / float64(g.Len())}
+	c := &census{ruler: newRuler(median, longest), median: median, strays: strays}
+	c.perNode = 2 * float64(whole.Len()) / float64(g.Len()) / float64(g.Len())
 	cells := c.cell(longest * longest * beyondLongest * beyondLongest)
 	c.edges, c.pairs = make([]float64, cells+1), make([]float64, cells+1)
 	for _, e := range g.Edges {
@@ -75,38 +51,51 @@ func takeCensus(ctx context.Context, whole model.Graph, key random.Key) (*census
 			c.edges[cell+1]++
 		}
 	}
-	accumulate(c.edges)
+	floats.CumSum(c.edges, c.edges)
 
-	// Each shell ends a ball of four times the volume of the one before.
-	shells, ratio := []int{c.end(), cells}, math.Pow(4, 1/float64(g.Window.D))
-	for r := c.longest / ratio; r > median && c.cell(r*r) > 0; r /= ratio {
-		shells = slices.Insert(shells, 0, c.cell(r*r))
-	}
-	shells = slices.Insert(shells, 0, 0, 0)
-	for k := 2; k < len(shells); k++ {
+	ends := c.shellEnds(g.Window.D, cells)
+	err := o.each(len(ends)-1, func(k int) error {
+		from, to := ends[k], ends[k+1]
 		wanted := fewestPairs
-		if shells[k] <= c.end() {
-			wanted += pairsPerEdge * (c.edges[shells[k]] - c.edges[shells[k-2]])
+		if to <= c.end() { // the shell before counts too, in case this one is nearly empty
+			wanted += pairsPerEdge * (c.edges[to] - c.edges[ends[max(k-1, 0)]])
 		}
-		if err := c.countShell(ctx, g.Cloud, shells[k-1], shells[k], wanted, key.With(uint64(k))); err != nil {
-			return nil, err
-		}
+		return c.countShell(ctx, g.Cloud, from, to, wanted, key.With(uint64(k)))
+	})
+	floats.CumSum(c.pairs, c.pairs)
+	return c, err
+}
+
+// shellEnds returns cells from 0 to the last. Up to the longest edge, each ends a ball of four times the volume of
+// the one before.
+func (c *census) shellEnds(d, last int) []int {
+	ends := []int{c.end(), last}
+	ratio := math.Pow(4, 1/float64(d))
+	for r := c.longest / ratio; r > c.median && c.cell(r*r) > 0; r /= ratio {
+		ends = slices.Insert(ends, 0, c.cell(r*r))
 	}
-	accumulate(c.pairs)
-	return c, nil
+	return slices.Insert(ends, 0, 0)
 }
 
 // countShell counts the pairs in some cells, among a share of the nodes that grows until the ball holds about
 // the wanted number. Growing keeps the cost bounded however the nodes crowd together.
 func (c *census) countShell(ctx context.Context, all space.Cloud, from, to int, wanted float64, key random.Key) error {
-	nodes, counts := float64(all.Len()), c.pairs[1+from:1+to]
-	for share := math.Sqrt(fewestPairs) / nodes; ; {
-		some, found := all, 0.0
+	const (
+		enough   = 0.7 // of the wanted number
+		reliable = 100 // pairs, from which the total is known to a tenth
+		fastest  = 30  // growth in one round, since a count near 0 says little
+	)
+	nodes := float64(all.Len())
+	counts := c.pairs[1+from : 1+to]
+	share := math.Sqrt(fewestPairs) / nodes
+	for {
+		some := all
 		if share < 1 {
 			some = subcloud(all, thinned(all.Len(), share, key))
 		}
 		kept := float64(some.Len())
 		weight := nodes * (nodes - 1) / (kept * (kept - 1))
+		found := 0.0
 		clear(counts)
 		err := some.Pairs(ctx, c.start(to), func(_ []space.Pair, squares []float64) {
 			found += float64(len(squares))
@@ -116,22 +105,35 @@ func (c *census) countShell(ctx context.Context, all space.Cloud, from, to int, 
 				}
 			}
 		})
-		if err != nil || share >= 1 || found > 0.7*wanted {
+		if err != nil || share >= 1 || found > enough*wanted {
 			return err
 		}
-		if found > 100 && found*weight < 2*wanted { // all nodes cost little more, and give exact counts
+		if found > reliable && found*weight < 2*wanted { // all nodes cost little more, and give exact counts
 			share = 1
 		} else {
-			share *= min(math.Sqrt(wanted/(found+10)), 30)
+			share *= min(math.Sqrt(wanted/(found+1)), fastest)
 		}
 	}
+}
+
+// pairsBefore lists the pairs of a cloud that lie in the cells before the given one.
+func (c *census) pairsBefore(ctx context.Context, cloud space.Cloud, cell int) ([]space.Pair, error) {
+	if cell == 0 {
+		return nil, nil
+	}
+	var found []space.Pair
+	err := cloud.Pairs(ctx, c.start(cell), func(pairs []space.Pair, _ []float64) { found = append(found, pairs...) })
+	return found, err
 }
 
 // between returns the numbers of edges and of pairs in the cells from one up to another.
 func (c *census) between(from, to int) tally {
 	edges := c.edges[to] - c.edges[from]
-	return tally{edges, max(c.pairs[to]-c.pairs[from], edges)}
+	return tally{edges: edges, pairs: max(c.pairs[to]-c.pairs[from], edges)}
 }
+
+// allEdges returns the number of edges that were counted.
+func (c *census) allEdges() float64 { return c.edges[c.end()] }
 
 // neighbours returns how many nodes lie within the median length of an edge from a typical node.
 func (c *census) neighbours() float64 { return c.perNode * c.pairs[c.cell(c.median*c.median)+1] }
@@ -141,7 +143,7 @@ type tally struct{ edges, pairs float64 }
 
 func (t tally) share() float64 { return t.edges / max(t.pairs, 1) }
 
-// variance is that of the share, kept above 0 where all pairs or none are joined.
+// variance is that of the share. Laplace's rule keeps it above 0 where all pairs or none are joined.
 func (t tally) variance() float64 {
 	p := (t.edges + 1) / (t.pairs + 2)
 	return p * (1 - p) / (t.pairs + 1)
@@ -149,12 +151,6 @@ func (t tally) variance() float64 {
 
 // logLikelihood is that of the tally if each pair is joined with probability p.
 func (t tally) logLikelihood(p float64) float64 {
-	const tiny = 1e-300
+	const tiny = 1e-300 // keeps 0·log 0 at 0
 	return t.edges*math.Log(max(p, tiny)) + (t.pairs-t.edges)*math.Log(max(1-p, tiny))
-}
-
-func accumulate(counts []float64) {
-	for i := 1; i < len(counts); i++ {
-		counts[i] += counts[i-1]
-	}
 }

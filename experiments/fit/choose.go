@@ -10,12 +10,15 @@ import (
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/detect"
 	"github.com/geosweep/geosweep/experiments/model"
+	"github.com/geosweep/geosweep/harness/number"
 )
 
 // estimates is all that has been measured, from which a shape is chosen.
 type estimates struct {
 	*profile
-	bands       []band
+	bands []band
+	// narrow bands have intervals that do not rest on the contrast being flat across a wide one.
+	narrow      []band
 	communities bool
 	d           int
 }
@@ -25,7 +28,7 @@ type candidate struct {
 	in, out    connect.Spec
 	parameters int
 	certain    bool // it says that some outcomes prove labels equal or different
-	misfit     float64
+	deviance   float64
 }
 
 func (c candidate) build(d int) (connect.Pair, error) {
@@ -36,18 +39,25 @@ func (c candidate) build(d int) (connect.Pair, error) {
 
 // choose returns the simplest candidate that the estimates do not reject, or else the table.
 func (e estimates) choose(ctx context.Context, g model.Graph) (candidate, error) {
-	const perParameter, rejectAt = 8, 3.5
-	freedom := 1.15 * float64(len(e.bins)+len(e.bands)) // counting only some of the pairs adds a little noise
+	const (
+		perParameter = 8    // of deviance: the Bayesian information criterion's ln N, for a few thousand edges
+		rejectAt     = 3.5  // standard deviations of χ²
+		sampling     = 1.15 // counting only some of the pairs adds this much noise
+	)
+	freedom := sampling * float64(len(e.bins)+len(e.bands))
 	var fitting []candidate
 	for _, c := range append(e.families(), e.steps(false), e.steps(true)) {
-		if f, err := c.build(e.d); err == nil {
-			if c.misfit = e.misfit(f); c.misfit < freedom+rejectAt*math.Sqrt(2*freedom) {
-				fitting = append(fitting, c)
-			}
+		f, err := c.build(e.d)
+		if err != nil {
+			continue
+		}
+		c.deviance = e.deviance(f)
+		if c.deviance < freedom+rejectAt*math.Sqrt(2*freedom) {
+			fitting = append(fitting, c)
 		}
 	}
-	score := func(c candidate) float64 { return c.misfit + perParameter*float64(c.parameters) }
-	slices.SortStableFunc(fitting, func(a, b candidate) int { return cmp.Compare(score(a), score(b)) })
+	penalised := func(c candidate) float64 { return c.deviance + perParameter*float64(c.parameters) }
+	slices.SortStableFunc(fitting, func(a, b candidate) int { return cmp.Compare(penalised(a), penalised(b)) })
 	for _, c := range fitting {
 		if !c.certain {
 			return c, nil
@@ -59,9 +69,12 @@ func (e estimates) choose(ctx context.Context, g model.Graph) (candidate, error)
 	return e.table(), nil
 }
 
-// misfit is the deviance of the counts of edges plus the χ² of the contrasts.
-func (e estimates) misfit(f connect.Pair) float64 {
-	sum, contrasts := 0.0, make([]float64, len(e.bins)+1)
+// deviance is that of the counts of edges, plus the χ² of the contrasts.
+func (e estimates) deviance(f connect.Pair) float64 {
+	// The cell that holds a jump brings a few non-edges into a bin where all pairs are joined.
+	const nearlyOne, leastIfFull = 1 - 1e-9, 0.95
+	sum := 0.0
+	contrasts := make([]float64, len(e.bins)+1)
 	for k := range contrasts {
 		b := &e.beyond
 		if k < len(e.bins) {
@@ -69,8 +82,8 @@ func (e estimates) misfit(f connect.Pair) float64 {
 		}
 		in, out := b.mean(f.In.At), b.mean(f.Out.At)
 		g := (in + out) / 2
-		if g > 1-1e-9 { // the cell that holds a jump brings a few non-edges into its bin
-			g = max(b.share(), 0.95)
+		if g > nearlyOne {
+			g = max(b.share(), leastIfFull)
 		}
 		sum += 2 * (b.logLikelihood(b.share()) - b.logLikelihood(g))
 		if g > 0 && g < 1 {
@@ -78,13 +91,14 @@ func (e estimates) misfit(f connect.Pair) float64 {
 		}
 	}
 	for _, b := range e.bands {
-		if !math.IsInf(b.stderr, 1) {
-			gap := b.Value
-			for k, weight := range b.weights {
-				gap -= weight * contrasts[b.from+k]
-			}
-			sum += gap * gap / (b.stderr * b.stderr)
+		if math.IsInf(b.stderr, 1) {
+			continue
 		}
+		gap := b.Value
+		for k, weight := range b.weights {
+			gap -= weight * contrasts[b.from+k]
+		}
+		sum += gap * gap / (b.stderr * b.stderr)
 	}
 	return sum
 }
@@ -97,13 +111,17 @@ func (c candidate) isSound(ctx context.Context, g model.Graph) (bool, error) {
 		return false, err
 	}
 	result, err := detect.Propagate(ctx, detect.Input{Graph: g, Functions: f})
-	return slices.ContainsFunc(result.Confidence, func(p float64) bool { return p > 0.5 }), err // a contradiction leaves none
+	// A contradiction leaves every confidence at ½.
+	return slices.ContainsFunc(result.Confidence, func(p float64) bool { return p > 0.5 }), err
 }
+
+// digits is how many are kept of a fitted setting: more than any graph determines.
+const digits = 4
 
 // height rounds a probability, but never up to 1.
 func height(p float64) float64 {
 	if p < 1 {
-		return min(connect.Round(p, 4), 0.9999)
+		return min(number.Round(p, digits), 0.9999)
 	}
 	return 1
 }

@@ -1,18 +1,20 @@
-// Package fit estimates f_in and f_out from one graph with locations. The method was derived for this project.
+// Package fit estimates f_in and f_out from one graph with locations, tests it for communities, and checks that
+// the model reproduces it. The method is geosweep's.
 //
-// Labels that are estimated from the edges agree with those edges even where there are no communities, so
-// none are used. The mean g = (f_in + f_out)/2 is the share of pairs that are joined at each distance. The half
-// difference δ = (f_in − f_out)/2 comes from triangles: with A = 1 on an edge and 0 otherwise, the product of
-// A − g over the three sides has mean δ(r₁)·δ(r₂)·δ(r₃), since the labels cancel around a cycle.
+// Labels that are estimated from some edges agree with those edges even where there are no communities, so no
+// estimate compares the two. The mean g = (f_in + f_out)/2 is the share of pairs that are joined at each distance.
+// The half difference δ = (f_in − f_out)/2 comes from triangles: with A = 1 on an edge and 0 otherwise, the
+// product of A − g over the three sides has mean δ(r₁)·δ(r₂)·δ(r₃), since the labels cancel around a cycle. Where
+// triangles are rare, δ comes from edges that were held out while the labels were estimated.
 //
-// The result is the simplest shape that agrees with these estimates, or else a table through them.
+// The result is the simplest shape that agrees with these estimates, or else a table through them. Graphs are then
+// simulated from it at the same locations, and compared with the given one.
 package fit
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/distinguish"
@@ -20,39 +22,56 @@ import (
 	"github.com/geosweep/geosweep/experiments/random"
 )
 
-// Level is the p-value up to which a graph is taken to have communities.
+// Level is the p-value up to which a graph that the model fits is taken to have communities.
 const Level = 0.01
 
-// FewestEdges is the smallest graph that is fitted.
+// FewestEdges is the smallest graph that is fitted or checked.
 const FewestEdges = 30
 
 // ErrTooFewEdges is returned for a graph below [FewestEdges].
 var ErrTooFewEdges = errors.New("too few edges to fit f_in and f_out")
 
-// Verdict is what a graph shows before any labels are sought.
+// Verdict is what a graph shows before its labels are sought.
 type Verdict struct {
 	// Test is against the random connection model with the graph's own g, and owes nothing to a fitted δ.
 	Test distinguish.Result
-	// Nodes is how many of the nodes the triangles were taken from.
+	// Nodes is how many of the nodes the test drew on.
 	Nodes int
 	// Length is the median length of an edge, and Intensity the density of nodes within it from a typical node.
 	// Both are 0 below [FewestEdges].
 	Length, Intensity float64
-	// Warnings say where the graph plainly does not follow the model.
+	// Simulations is the number of graphs that the given one was compared with.
+	Simulations int
+	// Misfits are the checks that the model failed, the plainest first.
+	Misfits []Misfit
+	// Warnings say what was left out of the fit.
 	Warnings []string
 }
 
-// Communities reports whether the test finds any, at [Level].
-func (v Verdict) Communities() bool { return v.Test.P <= Level }
+// Misfit is a way in which a graph differs from those that the model gives at its locations.
+type Misfit struct {
+	Check   string  // a short name, such as "degrees"
+	Finding string  // in plain words
+	Z       float64 // the difference, in standard errors
+}
+
+// Fits reports whether the model passed every check. If it did not, the test and all confidences mean nothing.
+func (v Verdict) Fits() bool { return len(v.Misfits) == 0 }
+
+// Communities reports whether the model fits and the test finds communities, at [Level].
+func (v Verdict) Communities() bool { return v.Fits() && v.Test.P <= Level }
 
 // Fit is the connection functions that a graph suggests.
 type Fit struct {
 	Verdict
-	// In and Out describe Functions as a config does. They are equal unless the test finds communities.
+	// In and Out describe Functions as a config does. They are equal unless Test.P is within [Level].
 	In, Out   connect.Spec
 	Functions connect.Pair
 	// Margin is the relative half-width of a 95% interval for the overall size of f_in − f_out, and so for λ0.
 	Margin float64
+	// OpenEnded says that the functions end only where the window runs out of pairs. They may go on, and λ0 may
+	// then be far lower than its interval.
+	OpenEnded bool
 	// Points are estimates that assume no shape, in order of distance.
 	Points []Point
 }
@@ -66,68 +85,92 @@ type Point struct {
 // Interval is an estimate with its 95% confidence interval.
 type Interval struct{ Value, Low, High float64 }
 
-// Functions fits f_in and f_out. The cost is linear in nodes and edges; the key decides which nodes of a
-// large graph are used.
+// Options are the settings of a fit or a check.
+type Options struct {
+	// Key decides the simulations, and which nodes of a large graph are used.
+	Key random.Key
+	// Workers is the number of cores to use; 0 stands for 1. The result does not depend on it.
+	Workers int
+}
+
+// Functions is [Options.Functions] on one core.
 func Functions(ctx context.Context, g model.Graph, key random.Key) (*Fit, error) {
-	w, first, verdict, err := examine(ctx, g, key)
+	return Options{Key: key}.Functions(ctx, g)
+}
+
+// Functions fits f_in and f_out, and checks the result. The cost is at most linear in nodes and edges.
+func (o Options) Functions(ctx context.Context, g model.Graph) (*Fit, error) {
+	s, err := o.newStudy(ctx, g)
 	if err != nil {
 		return nil, err
 	}
-	f := &Fit{Verdict: verdict}
-	e := estimates{w.profile, w.boundContrast(first), verdict.Communities() && len(first.blocks) > 1, g.Window.D}
-	narrow := e.bands
-	if e.communities {
-		if e.bands, narrow, err = w.estimateContrast(ctx, first); err != nil {
-			return nil, err
-		}
-		f.Margin = first.quantile() * math.Hypot(1/(3*max(first.z(), 1)), 1/math.Sqrt(w.edges[w.end()]))
-		f.Warnings = append(f.Warnings, e.reversals()...)
-	}
-	chosen, err := e.choose(ctx, g)
+	f, err := s.fit(ctx)
 	if err != nil {
 		return nil, err
 	}
-	f.In, f.Out, f.Points = chosen.in, chosen.out, e.points(narrow)
-	if f.Functions, err = chosen.build(g.Window.D); err != nil {
-		return nil, fmt.Errorf("the fitted functions are out of range, so use another unit of length: %w", err)
+	if err := s.check(ctx, hypothesis{functions: f.Functions, margin: f.Margin}, &f.Verdict); err != nil {
+		return nil, err
 	}
 	return f, nil
 }
 
-// Check judges a graph whose functions are thought to be known. Its test does not rely on them, since a wrong g
-// would pass for communities, except in a graph below [FewestEdges]. If the locations are exact, it also warns
-// where the share of joined pairs is not what the functions give.
-func Check(ctx context.Context, g model.Graph, f connect.Pair, exactLocations bool, key random.Key) (Verdict, error) {
-	w, _, verdict, err := examine(ctx, g, key)
-	if errors.Is(err, ErrTooFewEdges) {
-		verdict.Nodes = g.Len()
-		verdict.Test, err = distinguish.Triples(ctx, g, f, key)
-	} else if err == nil && exactLocations {
-		verdict.Warnings = append(verdict.Warnings, w.disagreements(f)...)
+func (s *study) fit(ctx context.Context) (*Fit, error) {
+	e, err := s.estimate(ctx)
+	if err != nil {
+		return nil, err
 	}
+	chosen, err := e.choose(ctx, s.graph)
+	if err != nil {
+		return nil, err
+	}
+	f := &Fit{Verdict: s.verdict, In: chosen.in, Out: chosen.out, Points: e.points()}
+	f.Functions, err = chosen.build(e.d)
+	if err != nil {
+		return nil, fmt.Errorf("the fitted functions are out of range, so use another unit of length: %w", err)
+	}
+	if e.communities {
+		f.Margin = e.margin(s.pilot)
+		f.OpenEnded = e.isOpenEnded(f.Functions)
+	}
+	f.Misfits = e.reversals()
+	return f, nil
+}
+
+// Check is [Options.Check] on one core. If the locations are not exact, the size of their errors is unknown, so
+// it only tests for communities.
+func Check(ctx context.Context, g model.Graph, f connect.Pair, exactLocations bool, key random.Key) (Verdict, error) {
+	o := Options{Key: key}
+	if exactLocations {
+		return o.Check(ctx, g, f, 0)
+	}
+	_, verdict, err := o.test(ctx, g, f)
 	return verdict, err
 }
 
-// examine measures g, and takes the first look at the triangles.
-func examine(ctx context.Context, g model.Graph, key random.Key) (w *wedges, first pilot, v Verdict, err error) {
-	c, err := takeCensus(ctx, g, key.WithText("census"))
+// Check judges a graph whose functions are thought to be known, and whose coordinates have Gaussian errors of the
+// given standard deviation.
+func (o Options) Check(ctx context.Context, g model.Graph, f connect.Pair, locationNoise float64) (Verdict, error) {
+	s, verdict, err := o.test(ctx, g, f)
+	if err != nil || s == nil {
+		return verdict, err
+	}
+	if locationNoise == 0 {
+		verdict.Misfits = s.disagreements(f)
+	}
+	err = s.check(ctx, hypothesis{functions: f, locationNoise: locationNoise}, &verdict)
+	return verdict, err
+}
+
+// test does not rely on the functions, since a wrong g would pass for communities. A graph below [FewestEdges] is
+// the exception, and gets no study.
+func (o Options) test(ctx context.Context, g model.Graph, f connect.Pair) (*study, Verdict, error) {
+	s, err := o.newStudy(ctx, g)
+	if errors.Is(err, ErrTooFewEdges) {
+		result, err := distinguish.Triples(ctx, g, f, o.Key)
+		return nil, Verdict{Test: result, Nodes: g.Len()}, err
+	}
 	if err != nil {
-		return nil, first, v, err
+		return nil, Verdict{}, err
 	}
-	p := newProfile(c)
-	patch := p.choosePatch(g, key.WithText("patch"))
-	if w, err = newWedges(ctx, patch, p); err != nil {
-		return nil, first, v, err
-	}
-	if first, err = w.pilot(ctx); err != nil {
-		return nil, first, v, err
-	}
-	if v.Test, err = p.test(ctx, patch, first, key.WithText("test")); err != nil {
-		return nil, first, v, err
-	}
-	v.Nodes, v.Length = patch.Len(), c.median
-	v.Intensity = c.neighbours() / (connect.BallVolume(g.Window.D) * math.Pow(c.median, float64(g.Window.D)))
-	v.Warnings, err = p.warnings(ctx, patch, first)
-	v.Warnings = append(v.Warnings, hubWarnings(g)...)
-	return w, first, v, err
+	return s, s.verdict, nil
 }

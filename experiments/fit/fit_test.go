@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/geosweep/geosweep/experiments/connect"
@@ -50,9 +49,14 @@ func (s setting) draw(t *testing.T, trial int) *model.Sample {
 	return sample
 }
 
+// mustFit leaves out the check of the model, which takes most of the time.
 func mustFit(t *testing.T, g model.Graph) *Fit {
 	t.Helper()
-	f, err := Functions(t.Context(), g, random.NewKey(uint64(len(g.Edges))))
+	s, err := Options{Key: random.NewKey(uint64(len(g.Edges)))}.newStudy(t.Context(), g)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := s.fit(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +81,7 @@ func TestShapesAreRecovered(t *testing.T) {
 		{setting{"line", 1, 300, 8, disk(0.8, 1), disk(0.2, 1)}, "disk"},
 		{setting{"four dimensions", 4, 700, 3, disk(0.8, 1), disk(0.2, 1)}, "disk"},
 		{setting{"sparse", 2, 600, 4, disk(0.1, 3), disk(0.01, 3)}, "disk"},
-		{setting{"ring", 2, 1000, 5, connect.Annulus{P: 0.8, Inner: 0.5, Radius: 1}, connect.Annulus{P: 0.2, Inner: 0.5, Radius: 1}}, "annulus"},
+		{setting{"ring", 2, 1000, 5, annulus(0.8), annulus(0.2)}, "annulus"},
 		{setting{"two scales", 2, 1000, 4, gaussian(0.9, 1), gaussian(0.6, 0.6)}, "gaussian"},
 		{setting{"heavy tail", 2, 1000, 2, powerLaw(0.8, 3.5), powerLaw(0.2, 3.5)}, "powerlaw"},
 		{setting{"ramp", 2, 1500, 5, ramp, disk(0.3, 1)}, "table"},
@@ -91,7 +95,8 @@ func TestShapesAreRecovered(t *testing.T) {
 
 func TestNestedHardDisksAreFoundExactly(t *testing.T) {
 	f := mustFit(t, setting{"", 2, 1000, 3, disk(1, 1), disk(1, 0.5)}.draw(t, 0).Graph)
-	if !f.Functions.Certain() || math.Abs(f.Functions.In.Range()-1) > 0.002 || math.Abs(f.Functions.Out.Range()-0.5) > 0.002 {
+	rangeError := max(math.Abs(f.Functions.In.Range()-1), math.Abs(f.Functions.Out.Range()-0.5))
+	if !f.Functions.Certain() || rangeError > 0.002 {
 		t.Errorf("fitted %v and %v", f.In, f.Out)
 	}
 }
@@ -109,8 +114,8 @@ func TestGraphsWithoutCommunitiesShowNone(t *testing.T) {
 	const trials = 300
 	null, rejected := setting{"", 2, 60, 4, disk(0.5, 1), disk(0.5, 1)}, 0.0
 	for trial := range trials {
-		// The functions are wrong on purpose.
-		v, err := Check(t.Context(), null.draw(t, trial).Graph, connect.Pair{In: disk(0.4, 1), Out: disk(0.1, 1)}, false, random.NewKey(uint64(trial)))
+		wrong := connect.Pair{In: disk(0.4, 1), Out: disk(0.1, 1)}
+		v, err := Check(t.Context(), null.draw(t, trial).Graph, wrong, false, random.NewKey(uint64(trial)))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -130,7 +135,7 @@ func TestGraphsWithoutCommunitiesShowNone(t *testing.T) {
 
 func TestCensusAgreesWithAllPairs(t *testing.T) {
 	g := setting{"", 2, 400, 4, powerLaw(0.8, 3), powerLaw(0.2, 3)}.draw(t, 0).Graph
-	c, err := takeCensus(t.Context(), g, 1)
+	c, err := Options{Key: 1}.takeCensus(t.Context(), g)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +156,10 @@ func TestCensusAgreesWithAllPairs(t *testing.T) {
 }
 
 func TestPatchOfALargeGraphFollowsTheModel(t *testing.T) {
-	for _, s := range []setting{{"wide", 2, 30_000, 4, disk(0.8, 1), disk(0.2, 1)}, {"dense", 2, 30, 100, disk(0.8, 1), disk(0.4, 1)}} {
+	for _, s := range []setting{
+		{"wide", 2, 30_000, 4, disk(0.8, 1), disk(0.2, 1)},
+		{"dense", 2, 30, 100, disk(0.8, 1), disk(0.4, 1)},
+	} {
 		g := s.draw(t, 0).Graph
 		if f := mustFit(t, g); f.Nodes >= g.Len() || f.Warnings != nil || math.Abs(s.lambda0Error(f)) > 2 {
 			t.Errorf("%s: %+v, fitted %v and %v", s.name, f.Verdict, f.In, f.Out)
@@ -203,35 +211,6 @@ func rewired(t *testing.T, g model.Graph, probability func(p space.Pair, r2 floa
 	return g
 }
 
-func TestDeparturesFromTheModelAreReported(t *testing.T) {
-	s := noisyDisk.draw(t, 0)
-	same := func(p space.Pair) float64 { return float64(s.Labels[p.I] * s.Labels[p.J]) }
-	for warning, probability := range map[string]func(space.Pair, float64) float64{
-		"less often than chance": func(p space.Pair, _ float64) float64 { return 0.5 - 0.3*same(p) },
-		"more edges across":      func(p space.Pair, r2 float64) float64 { return 0.5 + math.Copysign(0.4, 0.8-r2)*same(p) },
-		"degrees vary": func(p space.Pair, _ float64) float64 {
-			return (0.6 + 0.4*float64(s.Labels[p.I])) * (0.6 + 0.4*float64(s.Labels[p.J]))
-		},
-	} {
-		if f := mustFit(t, rewired(t, s.Graph, probability)); !strings.Contains(strings.Join(f.Warnings, "\n"), warning) {
-			t.Errorf("%q is not among %q", warning, f.Warnings)
-		}
-	}
-	star := model.Graph{Cloud: s.Graph.Cloud, Edges: slices.Clone(s.Graph.Edges)}
-	for node := range int32(1000) {
-		star.Edges = append(star.Edges, space.Pair{I: node, J: int32(star.Len() - 1)})
-	}
-	if f := mustFit(t, star); !strings.Contains(strings.Join(f.Warnings, "\n"), "no hubs") {
-		t.Errorf("a hub gave the warnings %q", f.Warnings)
-	}
-	for radius, want := range map[float64]int{1: 0, 1.2: 1} {
-		v, err := Check(t.Context(), s.Graph, connect.Pair{In: disk(0.8, radius), Out: disk(0.2, radius)}, true, 1)
-		if err != nil || len(v.Warnings) != want {
-			t.Errorf("radius %g: %q, %v", radius, v.Warnings, err)
-		}
-	}
-}
-
 func TestOddLayoutsAreFitted(t *testing.T) {
 	s := noisyDisk.draw(t, 0)
 	planted := func(p space.Pair, _ float64) float64 { return 0.5 + 0.3*float64(s.Labels[p.I]*s.Labels[p.J]) }
@@ -250,7 +229,8 @@ func TestOddLayoutsAreFitted(t *testing.T) {
 		g = rewired(t, g, planted)
 		g.Edges = append(g.Edges, space.Pair{I: 0, J: int32(g.Len() - 1)}) // and one stray edge
 		f := mustFit(t, g)
-		if in, out := f.Functions.At(0.7); math.Abs(in-0.8) > 0.05 || math.Abs(out-0.2) > 0.05 || f.Functions.Range() > 1.001 {
+		in, out := f.Functions.At(0.7)
+		if math.Abs(in-0.8) > 0.05 || math.Abs(out-0.2) > 0.05 || f.Functions.Range() > 1.001 {
 			t.Errorf("%s: fitted %v and %v", name, f.In, f.Out)
 		}
 	}

@@ -1,32 +1,47 @@
 package fit
 
 import (
-	"cmp"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
 )
 
-// Limits on the part of a graph from which triangles are taken.
-const (
-	mostNodes  = 1e5
-	mostWedges = 3e7
-	// fewestLinks is the number for each node below which thinning saves no more than it loses.
-	fewestLinks = 64
+// limits bound the part of a graph whose triangles are counted.
+type limits struct{ nodes, wedges float64 }
+
+var (
+	// fitLimits give the contrast to better than a percent, in a fraction of a second.
+	fitLimits = limits{nodes: 1e5, wedges: 3e7}
+	// checkLimits are lower, since the check takes several graphs of that size.
+	checkLimits = limits{nodes: 4e4, wedges: 8e6}
 )
+
+// fewestLinks is the number for each node below which thinning saves no more than it loses.
+const fewestLinks = 64
+
+// linksPerNode returns the mean number of links at a node of the whole graph.
+func (p *profile) linksPerNode() float64 {
+	near := p.nearCells()
+	return p.perNode * (p.between(0, near).pairs + p.between(near, p.end()).edges)
+}
 
 // choosePatch returns the graph itself if it is within the limits, and otherwise its centre, thinned if it is
 // dense. The choice of nodes does not depend on their edges, so the patch follows the same model.
-func (p *profile) choosePatch(g model.Graph, key random.Key) model.Graph {
-	near := p.nearCells()
-	links := p.perNode * (p.between(0, near).pairs + p.between(near, p.end()).edges)
-	share := min(1, max(fewestLinks/links, math.Cbrt(mostWedges/(float64(g.Len())*links*links/2))))
+func (p *profile) choosePatch(g model.Graph, most limits, key random.Key) model.Graph {
+	const slack = 1.1 // cutting off less than a tenth is not worth it
+	links := p.linksPerNode()
+	wedgesPerNode := links * links / 2
+	affordable := math.Cbrt(most.wedges / (float64(g.Len()) * wedgesPerNode))
+	share := min(1, max(fewestLinks/links, affordable))
 	nodes := thinned(g.Len(), share, key)
-	if most := min(mostNodes, mostWedges/(share*share*links*links/2)); float64(len(nodes)) > 1.1*most {
-		nodes = central(g.Cloud, nodes, most)
+	mostNodes := min(most.nodes, most.wedges/(share*share*wedgesPerNode))
+	if float64(len(nodes)) > slack*mostNodes {
+		nodes = central(g.Cloud, nodes, mostNodes)
 	}
 	order := subcloud(g.Cloud, nodes).SpatialOrder()
 	for place, k := range order {
@@ -35,60 +50,80 @@ func (p *profile) choosePatch(g model.Graph, key random.Key) model.Graph {
 	return induced(g, order)
 }
 
+// quantile returns about the value of a function below which a share of the nodes lie.
+func quantile(c space.Cloud, nodes []int32, share float64, of func(x []float64) float64) float64 {
+	const sampled = 2000 // nodes, which place the quantile to a percent of them
+	var values []float64
+	for k := 0; k < len(nodes); k += 1 + len(nodes)/sampled {
+		values = append(values, of(c.At(int(nodes[k]))))
+	}
+	slices.Sort(values)
+	return values[int(share*float64(len(values)))]
+}
+
+func medianAlong(c space.Cloud, nodes []int32, axis int) float64 {
+	return quantile(c, nodes, 0.5, func(x []float64) float64 { return x[axis] })
+}
+
 // central returns about count of the nodes: those in a cube around the median of each coordinate.
 func central(c space.Cloud, nodes []int32, count float64) []int32 {
-	var values []float64
-	quantile := func(share float64, of func(x []float64) float64) float64 {
-		values = values[:0]
-		for k := 0; k < len(nodes); k += 1 + len(nodes)/10_000 {
-			values = append(values, of(c.At(int(nodes[k]))))
-		}
-		slices.Sort(values)
-		return values[int(share*float64(len(values)))]
-	}
 	centre := make([]float64, c.Window.D)
 	for axis := range centre {
-		centre[axis] = quantile(0.5, func(x []float64) float64 { return x[axis] })
+		centre[axis] = medianAlong(c, nodes, axis)
 	}
-	offset := func(x []float64) (farthest float64) {
+	offset := func(x []float64) float64 {
+		farthest := 0.0
 		for axis, v := range x {
 			farthest = max(farthest, math.Abs(v-centre[axis]))
 		}
 		return farthest
 	}
-	reach := quantile(count/float64(len(nodes)), offset)
+	reach := quantile(c, nodes, count/float64(len(nodes)), offset)
 	return slices.DeleteFunc(nodes, func(node int32) bool { return offset(c.At(int(node))) > reach })
 }
 
-// evenBlocks returns each node's block, after halving the nodes some times at the median of their widest axis.
-func evenBlocks(c space.Cloud, halvings int) []int32 {
-	block := make([]int32, c.Len())
-	var halve func(nodes []int32, bit int)
-	halve = func(nodes []int32, bit int) {
-		if bit == halvings || len(nodes) < 2 {
-			return
-		}
-		axis, widths := 0, make([]float64, c.Window.D)
-		low, high := subcloud(c, nodes).Bounds()
-		for k := range widths {
-			if widths[k] = high[k] - low[k]; widths[k] > widths[axis] {
-				axis = k
-			}
-		}
-		slices.SortFunc(nodes, func(a, b int32) int { return cmp.Compare(c.At(int(a))[axis], c.At(int(b))[axis]) })
-		for _, node := range nodes[len(nodes)/2:] {
-			block[node] |= 1 << bit
-		}
-		halve(nodes[:len(nodes)/2], bit+1)
-		halve(nodes[len(nodes)/2:], bit+1)
+// evenBlocks halves the nodes some times at the median of their widest axis. Each block is in ascending order.
+func evenBlocks(c space.Cloud, nodes []int32, halvings int) [][]int32 {
+	if halvings == 0 || len(nodes) < 2 {
+		return [][]int32{nodes}
 	}
-	halve(thinned(c.Len(), 1, 0), 0)
-	return block
+	low, high := subcloud(c, nodes).Bounds()
+	floats.Sub(high, low)
+	axis := floats.MaxIdx(high)
+	median := medianAlong(c, nodes, axis)
+	var below, above, level []int32
+	for _, node := range nodes {
+		switch x := c.At(int(node))[axis]; {
+		case x < median:
+			below = append(below, node)
+		case x > median:
+			above = append(above, node)
+		default:
+			level = append(level, node)
+		}
+	}
+	missing := min(max(len(nodes)/2-len(below), 0), len(level))
+	below = append(below, level[:missing]...)
+	above = append(above, level[missing:]...)
+	slices.Sort(below)
+	slices.Sort(above)
+	return append(evenBlocks(c, below, halvings-1), evenBlocks(c, above, halvings-1)...)
+}
+
+func allNodes(count int) []int32 {
+	nodes := make([]int32, count)
+	for node := range nodes {
+		nodes[node] = int32(node)
+	}
+	return nodes
 }
 
 // thinned keeps each node with the given probability.
 func thinned(nodes int, share float64, key random.Key) []int32 {
-	kept := make([]int32, 0, int(1.05*share*float64(nodes)))
+	if share >= 1 {
+		return allNodes(nodes)
+	}
+	var kept []int32
 	for node := range int32(nodes) {
 		if random.Unit(key.At(uint64(node))) < share {
 			kept = append(kept, node)
@@ -114,8 +149,10 @@ func induced(g model.Graph, nodes []int32) model.Graph {
 	var edges []space.Pair
 	for _, e := range g.Edges {
 		if i, j := place[e.I], place[e.J]; i > 0 && j > 0 {
-			edges = append(edges, space.Pair{I: min(i, j) - 1, J: max(i, j) - 1})
+			edges = append(edges, ordered(i-1, j-1))
 		}
 	}
 	return model.Graph{Cloud: subcloud(g.Cloud, nodes), Edges: edges}
 }
+
+func ordered(i, j int32) space.Pair { return space.Pair{I: min(i, j), J: max(i, j)} }

@@ -9,25 +9,16 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/geosweep/geosweep/experiments/connect"
-	"github.com/geosweep/geosweep/experiments/detect"
-	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
 )
 
-// lambdaLike returns the intensity that is as many times the Kesten–Stigum threshold as λ = 4 is for the noisy disk.
+// lambdaLike returns the intensity that gives a node as much χ² information as λ = 4 does on the noisy disk.
 func lambdaLike(d int, in, out connect.Func) float64 {
 	signal := func(f connect.Pair, d int) float64 {
-		return f.Derive(func(in, out float64) float64 { return (in - out) * (in - out) / max((in+out)*(2-in-out), 1e-300) }).Integral(d, 1)
+		chi2 := func(in, out float64) float64 { return (in - out) * (in - out) / max((in+out)*(2-in-out), 1e-300) }
+		return f.Derive(chi2).Integral(d, 1)
 	}
 	return 4 * signal(noisyDisk.model().Functions, 2) / signal(connect.Pair{In: in, Out: out}, d)
-}
-
-func overlap(t *testing.T, s *model.Sample, f connect.Pair, trial int) float64 {
-	result, err := detect.Multiscale(t.Context(), detect.Input{Graph: s.Graph, Functions: f, Key: random.NewKey(uint64(trial))})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return detect.Overlap(result.Labels, s.Labels)
 }
 
 func TestValidateOverlapWithFittedFunctions(t *testing.T) {
@@ -46,11 +37,13 @@ func TestValidateOverlapWithFittedFunctions(t *testing.T) {
 			var given, losses []float64
 			for trial := range trials {
 				sample := s.draw(t, trial)
-				known := overlap(t, sample, s.model().Functions, trial)
-				given, losses = append(given, known), append(losses, known-overlap(t, sample, mustFit(t, sample.Graph).Functions, trial))
+				known := overlap(t, sample, s.model().Functions)
+				given = append(given, known)
+				losses = append(losses, known-overlap(t, sample, mustFit(t, sample.Graph).Functions))
 			}
 			loss, deviation := stat.MeanStdDev(losses, nil)
-			t.Logf("λ = %.3g: overlap %.4f with the true functions; fitting loses %.4f ± %.4f", s.lambda, stat.Mean(given, nil), loss, 2.09*deviation/math.Sqrt(trials))
+			t.Logf("λ = %.3g: overlap %.4f with the true functions; fitting loses %.4f ± %.4f",
+				s.lambda, stat.Mean(given, nil), loss, 2.09*deviation/math.Sqrt(trials))
 			if math.Abs(loss) > 0.02 {
 				t.Fail()
 			}
@@ -76,11 +69,14 @@ func TestValidateIntervals(t *testing.T) {
 				f := mustFit(t, s.draw(t, trial).Graph)
 				for _, p := range f.Points {
 					in, out := s.model().Functions.At(p.R)
-					points, held = points+2, held+count(p.In.Low <= in && in <= p.In.High)+count(p.Out.Low <= out && out <= p.Out.High)
+					points += 2
+					held += outcome(p.In.Low <= in && in <= p.In.High) + outcome(p.Out.Low <= out && out <= p.Out.High)
 				}
-				lambda0Held, warned = lambda0Held+count(math.Abs(s.lambda0Error(f)) <= 1), warned+count(f.Warnings != nil)
+				lambda0Held += outcome(math.Abs(s.lambda0Error(f)) <= 1)
+				warned += outcome(f.Warnings != nil || !f.Fits())
 			}
-			t.Logf("the intervals hold %.3f of the points and %.2f of the λ0; %g false warnings", held/points, lambda0Held/trials, warned)
+			t.Logf("the intervals hold %.3f of the points and %.2f of the λ0; %g false warnings",
+				held/points, lambda0Held/trials, warned)
 			if held/points < 0.9 || lambda0Held/trials < 0.88 || warned > 1 {
 				t.Fail()
 			}
@@ -97,14 +93,15 @@ func TestValidateLevel(t *testing.T) {
 		{"gaussian", 2, 100, 3, gaussian(0.6, 1), nil},
 		{"power-law-d3", 3, 200, 1.5, powerLaw(0.5, 4), nil},
 		{"sparse", 2, 300, 4, disk(0.05, 3), nil},
+		{"no-triangles", 2, 300, 1, connect.Constant{P: 0.015}, nil},
 	} {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			s.out = s.in
 			var rejected float64
 			for trial := range trials {
-				_, _, v, err := examine(t.Context(), s.draw(t, trial).Graph, random.NewKey(uint64(trial)))
-				rejected += count(err == nil && v.Communities())
+				study, err := Options{Key: random.NewKey(uint64(trial))}.newStudy(t.Context(), s.draw(t, trial).Graph)
+				rejected += outcome(err == nil && study.verdict.Test.P <= Level)
 			}
 			t.Logf("%g of %d are said to have communities", rejected, trials)
 			if rejected > trials*Level+3*math.Sqrt(trials*Level) {
@@ -112,11 +109,4 @@ func TestValidateLevel(t *testing.T) {
 			}
 		})
 	}
-}
-
-func count(holds bool) float64 {
-	if holds {
-		return 1
-	}
-	return 0
 }

@@ -1,0 +1,237 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/model"
+	"github.com/geosweep/geosweep/experiments/random"
+)
+
+// comparison is one check of the model against simulated graphs.
+type comparison struct {
+	name      string
+	statistic statistic
+	// harmless is the difference that passes however many standard errors it is, so that a large graph is not
+	// failed for a departure that leaves the confidences right.
+	harmless        func(scales) float64
+	tooHigh, tooLow string
+}
+
+// scales are the sizes against which a difference is judged.
+type scales struct {
+	mean       statistics // in the simulations, summed over the blocks
+	aligned    float64    // see site.aligned
+	crowds     float64    // see site.crowds
+	coins      float64    // see site.coins
+	closePairs float64
+	margin     float64 // of the hypothesis
+}
+
+// A 57/43 split of the labels raises the degrees' statistic by a share 0.02 of aligned, and moves a confidence by
+// at most 0.05 on average. A contrast that is off by 5% moves the triangles by 15%.
+var comparisons = []comparison{
+	{
+		name:      "edges",
+		statistic: edgeCount,
+		harmless:  func(s scales) float64 { return 0.1 * s.mean[edgeCount] },
+		tooHigh:   "there are more edges than the functions give at these locations",
+		tooLow:    "there are fewer edges than the functions give at these locations",
+	},
+	{
+		name:      "degrees",
+		statistic: squaredResidual,
+		harmless:  func(s scales) float64 { return 0.02*s.aligned + 0.05*s.coins },
+		tooHigh:   "the degrees differ from what the locations give by more than chance",
+		tooLow:    "the degrees follow the locations more closely than chance",
+	},
+	{
+		name:      "degrees",
+		statistic: degreeSpread,
+		harmless:  func(s scales) float64 { return 0.2*s.mean[degreeSpread] + 0.02*s.aligned },
+		tooHigh:   "the degrees vary more than the locations explain, as with hubs or groups of unequal size",
+		tooLow:    "the degrees vary less than chance, as in a mesh or a road network",
+	},
+	{
+		name:      "crowding",
+		statistic: crowding,
+		harmless:  func(s scales) float64 { return 0.1 * s.crowds },
+		tooHigh:   "pairs are joined more often where the nodes are crowded",
+		tooLow:    "pairs are joined less often where the nodes are crowded, as in a mesh or a nearest-neighbour graph",
+	},
+	{
+		name:      "directions",
+		statistic: lean,
+		harmless:  func(s scales) float64 { return 0.01*s.aligned + 0.02*s.coins },
+		tooHigh:   "a node's edges lean to one side, as when the locations have errors",
+		tooLow:    "a node's edges are spread around it more evenly than chance, as in a mesh",
+	},
+	{
+		name:      "directions",
+		statistic: alongAxis,
+		harmless:  func(s scales) float64 { return 0.01*s.aligned + 0.02*s.coins },
+		tooHigh:   "a node's edges favour one axis, as when the coordinates differ in their units",
+		tooLow:    "a node's edges are spread around it more evenly than chance, as in a mesh",
+	},
+	{
+		name:      "triangles",
+		statistic: triangles,
+		harmless:  func(s scales) float64 { return (0.15 + 3*s.margin) * math.Abs(s.mean[triangles]) },
+		tooHigh:   "nodes with common neighbours are joined more often than the functions allow",
+		tooLow: "nodes with common neighbours are joined less often than the functions give, " +
+			"as when edges run across two groups",
+	},
+	{
+		name:      "frustration",
+		statistic: leftover,
+		harmless:  func(s scales) float64 { return 0.05 * math.Abs(s.mean[triangles]) },
+		tooHigh:   "two communities leave many triangles unexplained, as when there are three or more",
+		tooLow:    "the labels explain the triangles better than the functions allow",
+	},
+	{
+		name:      "balance",
+		statistic: balance,
+		harmless:  func(s scales) float64 { return s.mean[balance] },
+		tooHigh:   "the labels are far from evenly split, in the whole graph or in large parts of it",
+		tooLow:    "the labels are more evenly split than chance",
+	},
+	{
+		name:      "place",
+		statistic: place,
+		harmless:  func(s scales) float64 { return 0.02 * s.closePairs },
+		tooHigh:   "the labels follow the locations, and mark regions more than communities",
+		tooLow:    "near nodes have opposite labels more often than chance",
+	},
+}
+
+// plainly is the number of standard errors from which a departure from the model counts.
+const plainly = 4.5
+
+// score is the outcome of a comparison.
+type score struct {
+	z        float64
+	harmless bool
+}
+
+// hypothesis is the model that is checked.
+type hypothesis struct {
+	functions     connect.Pair
+	margin        float64 // see Fit.Margin; 0 if the functions were given
+	locationNoise float64
+}
+
+// check compares the graph with simulated ones, and adds the outcome to a verdict.
+func (s *study) check(ctx context.Context, h hypothesis, v *Verdict) error {
+	scores, simulations, err := s.compare(ctx, h)
+	if err != nil {
+		return err
+	}
+	misfits := slices.Concat(v.Misfits, s.hubs())
+	for k, c := range comparisons {
+		switch z := scores[k].z; {
+		case scores[k].harmless:
+		case z > plainly:
+			misfits = append(misfits, Misfit{Check: c.name, Finding: c.tooHigh, Z: z})
+		case z < -plainly:
+			misfits = append(misfits, Misfit{Check: c.name, Finding: c.tooLow, Z: z})
+		}
+	}
+	slices.SortStableFunc(misfits, func(a, b Misfit) int { return cmp.Compare(math.Abs(b.Z), math.Abs(a.Z)) })
+	v.Simulations, v.Misfits = simulations, nil
+	for _, m := range misfits {
+		if !slices.ContainsFunc(v.Misfits, func(known Misfit) bool { return known.Check == m.Check }) {
+			v.Misfits = append(v.Misfits, m)
+		}
+	}
+	return nil
+}
+
+// compare simulates graphs at the locations of a patch, and scores each comparison.
+//
+// A statistic's variance is the sum of those of the blocks, so a patch with many blocks needs few simulations.
+func (s *study) compare(ctx context.Context, h hypothesis) (scores []score, count int, err error) {
+	const (
+		freedom       = 24  // degrees of freedom wanted in a variance
+		fewestGraphs  = 3   // of which the mean adds a third to the variance
+		fewestInBlock = 500 // nodes, or the number below if that is more, so that blocks are nearly independent
+		perNeighbour  = 60
+	)
+	key := s.Key.WithText("check")
+	patch := s.choosePatch(s.graph, checkLimits, key)
+	inBlock := max(fewestInBlock, perNeighbour*min(s.neighbours(), fewestLinks))
+	halvings := int(max(math.Log2(float64(patch.Len())/inBlock), 0))
+	site, err := s.newSite(ctx, patch.Cloud, evenBlocks(patch.Cloud, allNodes(patch.Len()), halvings))
+	if err != nil {
+		return nil, 0, err
+	}
+	count = max(1+(freedom+len(site.blocks)-1)/len(site.blocks), fewestGraphs)
+	draw := h.drawing(patch)
+	measured := make([][]statistics, 1+count) // the given graph comes first
+	err = s.each(len(measured), func(k int) (err error) {
+		g := patch
+		if k > 0 {
+			if g, err = draw(ctx, key.With(uint64(k))); err != nil {
+				return err
+			}
+		}
+		labels, err := detect.Multiscale(ctx, detect.Input{
+			Graph: g, Functions: h.functions, Lambda: s.lambda(), LocationNoise: h.locationNoise,
+			Effort: quickEffort, Key: key.WithText("labels").With(uint64(k)),
+		})
+		if err != nil {
+			return err
+		}
+		measured[k], err = site.measure(ctx, g, labels)
+		return err
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	return site.scores(measured[0], measured[1:], h), count, nil
+}
+
+// drawing returns a function that simulates a graph with the given observed locations. Errors in uniform locations
+// are reversible: given the observed ones, the true ones are those with new errors added.
+func (h hypothesis) drawing(g model.Graph) func(context.Context, random.Key) (model.Graph, error) {
+	if h.locationNoise == 0 {
+		return newSimulator(g.Cloud, h.functions).draw
+	}
+	return func(ctx context.Context, key random.Key) (model.Graph, error) {
+		drawn, err := newSimulator(g.Blur(key, h.locationNoise).Cloud, h.functions).draw(ctx, key)
+		drawn.Cloud = g.Cloud
+		return drawn, err
+	}
+}
+
+// scores compares the blocks of the given graph with those of the simulated ones.
+func (s *site) scores(given []statistics, simulated [][]statistics, h hypothesis) []score {
+	var mean, variance statistics
+	for block := range given {
+		for k := range statisticCount {
+			var values sums
+			for _, graph := range simulated {
+				values.add(graph[block][k])
+			}
+			mean[k] += values.mean()
+			variance[k] += values.variance() * (1 + 1/values.count)
+		}
+	}
+	sizes := scales{mean: mean, aligned: s.aligned(h.functions), crowds: s.crowds(), coins: s.coins()}
+	sizes.closePairs = float64(len(s.close))
+	sizes.margin = min(h.margin, 1)
+	scores := make([]score, len(comparisons))
+	for k, c := range comparisons {
+		difference := -mean[c.statistic]
+		for _, block := range given {
+			difference += block[c.statistic]
+		}
+		const least = 0.25 // the statistics count in steps of about 1, and one step is never plain
+		z := difference / math.Sqrt(variance[c.statistic]+least)
+		scores[k] = score{z: z, harmless: math.Abs(difference) <= c.harmless(sizes)}
+	}
+	return scores
+}

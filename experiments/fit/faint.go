@@ -1,0 +1,131 @@
+package fit
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// fromHeldOut improves the contrast of the faint bands with held-out edges. A wrong trial makes the labels too
+// sure or too unsure, which biases the estimate, so it repeats until the two agree.
+func (s *study) fromHeldOut(ctx context.Context, e *estimates) error {
+	const (
+		leastShare = 0.005 // of the edges; fewer hardly move the labels
+		mostRounds = 4
+		settled    = 0.03 // the bias that is always tolerated
+	)
+	if edges := s.faintEdges(e.bands); edges < max(FewestEdges, leastShare*s.allEdges()) {
+		return nil
+	}
+	f, err := s.newFolds(ctx, e.bands)
+	if err != nil {
+		return err
+	}
+	byTriangles := *e
+	trial := s.firstTrials(e.bands)
+	for round := range mostRounds {
+		bins, order, err := f.round(ctx, trial)
+		if err != nil {
+			return err
+		}
+		if order < leastOrder {
+			return nil
+		}
+		e.bands = f.combined(byTriangles.bands, bins, 0)
+		// Labels that are nearly sure stay so under a small change of the trial.
+		step := math.Abs(s.faintMean(e.bands) - s.faintMean(trial))
+		bias := step * max(1-order, step)
+		e.bands = f.combined(byTriangles.bands, bins, bias)
+		e.narrow = f.combined(byTriangles.narrow, bins, bias)
+		if sum := total(bins); bias < max(math.Sqrt(sum.noise)/sum.scale, settled) {
+			return nil
+		}
+		for k, b := range f.combined(byTriangles.bands, bins, 0) {
+			if round > 0 { // the estimate overshoots, so the truth lies midway
+				b.steady = (b.steady + trial[k].steady) / 2
+			}
+			trial[k] = b
+		}
+	}
+	return nil
+}
+
+func (p *profile) faintEdges(bands []band) float64 {
+	edges := 0.0
+	for _, b := range bands {
+		if b.faint {
+			edges += p.count(b.run).edges
+		}
+	}
+	return edges
+}
+
+// faintMean returns the mean steady contrast over the edges of the faint bands.
+func (p *profile) faintMean(bands []band) float64 {
+	sum := 0.0
+	for _, b := range bands {
+		if count := p.count(b.run); b.faint {
+			sum += count.edges * feasible(b.steady, count.share())
+		}
+	}
+	return sum / p.faintEdges(bands)
+}
+
+// round holds out as many folds as are needed and affordable, one at a time. It returns the moments of each bin,
+// and the mean of m².
+func (f *folds) round(ctx context.Context, trial []band) (bins []moment, order float64, err error) {
+	const mostNodes = 200_000 // to label in all, unless one fold has more
+	runs := min(max(mostNodes/f.graph.Len(), 1), fewestFolds)
+	if f.number > fewestFolds {
+		runs = 1
+	}
+	functions := f.trialFunctions(trial)
+	bins = make([]moment, len(f.bins))
+	for fold := range runs {
+		foldOrder, err := f.measure(ctx, fold, functions, bins)
+		if err != nil {
+			return nil, 0, err
+		}
+		order += foldOrder / float64(runs)
+	}
+	// Each edge helps to label the other folds, which up to doubles the variance.
+	for k := range bins {
+		bins[k].noise *= 1 + float64(runs-1)/float64(f.number)
+	}
+	return bins, order, nil
+}
+
+// combined returns the bands with the held-out estimates merged in, each weighted by its precision.
+func (f *folds) combined(bands []band, bins []moment, bias float64) []band {
+	bands = slices.Clone(bands)
+	for k := range bands {
+		b := &bands[k]
+		sum := total(bins[b.from:b.to])
+		if sum.scale == 0 {
+			continue
+		}
+		value := f.contrastOf(sum.signal/sum.scale, f.count(b.run).share())
+		stderr := math.Hypot(math.Sqrt(sum.noise)/sum.scale, bias)
+		precision := 1/(stderr*stderr) + 1/(b.stderr*b.stderr)
+		share := 1 / (stderr * stderr) / precision
+		weights := make([]float64, b.to-b.from)
+		for j := range weights {
+			weights[j] = share * bins[b.from+j].scale / sum.scale
+			if share < 1 && !math.IsInf(b.stderr, 1) {
+				weights[j] += (1 - share) * b.weights[j]
+			}
+		}
+		b.weights = weights
+		b.set(share*value+(1-share)*b.Value, 1/math.Sqrt(precision), normal95)
+	}
+	f.steady(bands)
+	return bands
+}
+
+// contrastOf turns the slope of held-out edges on x into κ. The two agree where g is small. In general, with a
+// share k of the edges kept, slope = δ/(g − k(g² − δ²)), which is a quadratic in δ.
+func (f *folds) contrastOf(slope, g float64) float64 {
+	k := f.keptShare()
+	root := math.Sqrt(max(1-4*slope*slope*k*g*(1-k*g), 0))
+	return 2 * slope * (1 - k*g) / (1 + root) / (1 - g)
+}

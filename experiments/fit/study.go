@@ -1,0 +1,135 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/distinguish"
+	"github.com/geosweep/geosweep/experiments/model"
+)
+
+// study is a graph with what has been measured of it before any shape is assumed.
+type study struct {
+	Options
+	*profile
+	graph   model.Graph
+	wedges  *wedges   // of a patch of the graph
+	blocks  [][]int32 // of the patch
+	pilot   pilot
+	verdict Verdict
+	// byTriangles and byHeldOut say which test found communities, if one did.
+	byTriangles, byHeldOut bool
+}
+
+// Three tests for communities share the level, by Bonferroni's rule. That on triples is the strongest in most
+// graphs. The pilot is stronger where the range holds many nodes and few edges, and held-out edges where
+// triangles are rare.
+const (
+	triplesShare = 0.8
+	pilotShare   = 0.1
+	heldOutShare = 0.1
+)
+
+// beyondDoubt is the pilot's z from which no other test is tried.
+const beyondDoubt = 12
+
+// newStudy measures g, and tests for communities.
+func (o Options) newStudy(ctx context.Context, g model.Graph) (*study, error) {
+	c, err := o.takeCensus(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	s := &study{Options: o, profile: newProfile(c), graph: g}
+	patch := s.choosePatch(g, fitLimits, o.Key.WithText("patch"))
+	near, err := s.pairsBefore(ctx, patch.Cloud, s.nearCells())
+	if err != nil {
+		return nil, err
+	}
+	s.wedges = s.newWedges(patch, near)
+	s.pilot, err = s.runPilot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ball := connect.BallVolume(g.Window.D) * math.Pow(c.median, float64(g.Window.D))
+	s.verdict = Verdict{Nodes: patch.Len(), Length: c.median, Intensity: c.neighbours() / ball}
+	if c.strays > 0 {
+		const text = "edges that are far longer than the rest were not counted: %d, beyond distance %.4g"
+		s.verdict.Warnings = []string{fmt.Sprintf(text, c.strays, c.longest)}
+	}
+	return s, s.testCommunities(ctx, patch)
+}
+
+// testCommunities sets the verdict's test to the strongest of the three.
+func (s *study) testCommunities(ctx context.Context, patch model.Graph) error {
+	s.verdict.Test = withShare(s.pilot.test(), pilotShare)
+	if s.pilot.z() < beyondDoubt {
+		triples, err := distinguish.Triples(ctx, patch, s.fixedContrast(), s.Key.WithText("test"))
+		if err != nil {
+			return err
+		}
+		if triples = withShare(triples, triplesShare); triples.P <= s.verdict.Test.P {
+			s.verdict.Test = triples
+		}
+	}
+	if s.verdict.Test.P <= Level {
+		s.byTriangles = len(s.pilot.blocks) > 1
+		return nil
+	}
+	if rare, err := s.trianglesAreRare(ctx); err != nil || !rare {
+		return err
+	}
+	heldOut, err := s.testHeldOut(ctx)
+	if heldOut = withShare(heldOut, heldOutShare); heldOut.P < s.verdict.Test.P {
+		s.verdict.Test, s.verdict.Nodes = heldOut, s.graph.Len()
+		s.byHeldOut = heldOut.P <= Level
+	}
+	return err
+}
+
+// withShare returns the result of a test that has only a share of the level.
+func withShare(r distinguish.Result, share float64) distinguish.Result {
+	r.P = min(r.P/share, 1)
+	return r
+}
+
+// fixedContrast returns the fitted g with a contrast that owes nothing to the graph. An error in g enters the
+// statistic on triples only when multiplied by two sums of mean 0, so the level holds.
+func (s *study) fixedContrast() connect.Pair {
+	const (
+		contrast = 0.5  // any value gives the same statistic
+		reach    = 0.95 // the share of edges used; the longest cost much and say little
+	)
+	mean := estimates{profile: s.profile, bands: s.boundContrast(s.pilot)}.table().in
+	distances := mean.Lists["r"]
+	in, out := connect.Table{R: distances}, connect.Table{R: distances}
+	for k, g := range mean.Lists["p"] {
+		delta := contrast * g * (1 - g)
+		before := distances[max(k-1, 0)]
+		if s.edges[s.cell(before*before)] > reach*s.allEdges() {
+			delta = 0
+		}
+		in.P = append(in.P, g+delta)
+		out.P = append(out.P, g-delta)
+	}
+	return connect.Pair{In: in, Out: out}
+}
+
+// lambda returns the intensity for an estimator. The density around a node is too low where the edges are as long
+// as the window, and that in the window where the nodes do not fill it.
+func (s *study) lambda() float64 {
+	return max(s.verdict.Intensity, float64(s.graph.Len())/s.graph.Window.Volume())
+}
+
+// each calls do for 0 to count − 1, on as many goroutines as there are workers.
+func (o Options) each(count int, do func(k int) error) error {
+	var group errgroup.Group
+	group.SetLimit(max(o.Workers, 1))
+	for k := range count {
+		group.Go(func() error { return do(k) })
+	}
+	return group.Wait()
+}

@@ -1,0 +1,179 @@
+package owngraph
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/fit"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
+)
+
+func (d *Detection) boundary() string {
+	if d.Model.Window.Torus {
+		return spec.Torus
+	}
+	return spec.Box
+}
+
+// Notes returns what was assumed or changed on the way from the user's files to labels.csv.
+func (d *Detection) Notes() []string {
+	notes := slices.Clone(d.Data.Notes)
+	if d.Data.Geographic {
+		notes = append(notes, "the coordinates are longitude and latitude: lengths are in km, and intensities per km²")
+	}
+	if d.Graph.Unit != 1 {
+		notes = append(notes, fmt.Sprintf("lengths are given in units of %g, and intensities to match", d.Graph.Unit))
+	}
+	if count := d.Data.FormulaIDs(); count > 0 {
+		const text = "ids that a spreadsheet would run as formulas get an apostrophe in %s: %d"
+		notes = append(notes, fmt.Sprintf(text, labelsFile, count))
+	}
+	return notes
+}
+
+// Summary returns the findings as rows of a name and a text.
+func (d *Detection) Summary() [][2]string {
+	var rows [][2]string
+	add := func(name, text string) { rows = append(rows, [2]string{name, text}) }
+	g := d.Graph
+	add("graph", fmt.Sprintf("%d nodes, %d edges, d = %d, %s of volume %.5g",
+		g.Len(), len(g.Edges), d.Model.Window.D, d.boundary(), g.Volume))
+	add("dropped", d.droppedLine())
+	add("communities", d.verdictLine())
+	add("model", d.modelLine())
+	if d.Fit != nil {
+		add("fitted f_in", specLine(d.Fit.In))
+		add("fitted f_out", specLine(d.Fit.Out))
+	}
+	add("intensity", d.intensityLine())
+	add("labels", d.labelsLine())
+	if d.Truth != nil {
+		add("overlap", d.overlapLine())
+	}
+	return rows
+}
+
+func (d *Detection) droppedLine() string {
+	line := fmt.Sprintf("%d self-loops, %d repeated edges", d.Data.SelfLoops, d.Data.Repeats)
+	if d.request.Reading.SkipUnknown {
+		line += fmt.Sprintf(", %d edges to unknown nodes", d.Data.Unknown)
+	}
+	return line
+}
+
+func (d *Detection) verdictLine() string {
+	if !d.Fits() {
+		m := d.Misfits[0]
+		return fmt.Sprintf("undecided: the model does not fit, by the check of %s (z = %.1f): %s", m.Check, m.Z, m.Finding)
+	}
+	p := fmt.Sprintf("p = %.2g", d.Test.P)
+	if d.Test.P < 1e-9 { // no approximation is to be trusted further out
+		p = "p < 1e-9"
+	}
+	source := "triangles"
+	if d.Test.Method == fit.HeldOutMethod {
+		source = fit.HeldOutMethod
+	}
+	evidence := fmt.Sprintf("z = %.1f, %s, from the %s of %d nodes", d.Test.Z, p, source, d.Nodes)
+	if d.Communities() {
+		return "yes: " + evidence
+	}
+	line := fmt.Sprintf("no communities found at level %g: %s", fit.Level, evidence)
+	if d.Fit != nil {
+		line += "; the labels are guesses"
+	}
+	return line
+}
+
+func (d *Detection) modelLine() string {
+	if d.Simulations == 0 {
+		return fmt.Sprintf("not checked, since that takes %d edges", fit.FewestEdges)
+	}
+	against := fmt.Sprintf("against %d graphs simulated at these locations", d.Simulations)
+	if d.Fits() {
+		return "passes every check, " + against
+	}
+	var failed []string
+	for _, m := range d.Misfits {
+		failed = append(failed, fmt.Sprintf("%s (z = %.1f)", m.Check, m.Z))
+	}
+	return fmt.Sprintf("fails on %s, %s", strings.Join(failed, ", "), against)
+}
+
+func (d *Detection) intensityLine() string {
+	lambda := d.Graph.Intensity()
+	line := fmt.Sprintf("lambda = %.4g", lambda)
+	if d.Graph.Filled < 1 {
+		line += " around a node"
+	}
+	if !d.Fits() {
+		return line + "; no bound applies, since the model does not fit"
+	}
+	lambda0 := d.Model.Lambda0()
+	line += fmt.Sprintf(", lambda0 = %.4g", lambda0)
+	if math.IsInf(lambda0, 1) {
+		return line + ", since f_in = f_out"
+	}
+	low, high := lambda0, lambda0
+	if d.Fit != nil {
+		// The margin is that of 1/λ0, so a wide one is far from symmetric.
+		const narrow = 0.2
+		low, high = lambda0/(1+d.Fit.Margin), lambda0/max(1-d.Fit.Margin, 0)
+		switch {
+		case d.Fit.OpenEnded:
+			line += " or less (fitted; the edges are as long as the window allows, and longer ones would lower it)"
+			low = 0
+		case d.Fit.Margin < narrow:
+			line += fmt.Sprintf(" ± %.2g (fitted, 95%%)", d.Fit.Margin*lambda0)
+		default:
+			line += fmt.Sprintf(" (fitted; 95%% interval %.3g to %.3g)", low, high)
+		}
+	}
+	switch {
+	case len(d.Warnings) > 0: // something was left out of the model
+	case d.Graph.Filled < 1 || d.Graph.Unevenness() > 0:
+		return line + "; the nodes are not uniform in their bounding box, and the bounds are for uniform nodes"
+	case lambda < low:
+		return line + "; below this bound no method beats guessing on a large graph"
+	case lambda > high:
+		return line + "; above this bound, which is necessary for detection but not enough"
+	}
+	return line
+}
+
+func (d *Detection) labelsLine() string {
+	plus := countPlus(d.Labels)
+	line := fmt.Sprintf("%d of +1 and %d of -1 by %s", plus, len(d.Labels)-plus, d.Estimator)
+	if !d.Fits() {
+		return line + ", which may mean nothing, so every confidence is 0.5"
+	}
+	return line + fmt.Sprintf(", mean confidence %.3f", stat.Mean(d.Confidence, nil))
+}
+
+// overlapLine compares with the better of two guesses: labels at random, and one label for all.
+func (d *Detection) overlapLine() string {
+	nodes := len(d.Truth)
+	atRandom := measure.Chance(nodes)
+	allEqual := math.Abs(float64(2*countPlus(d.Truth)-nodes)) / float64(nodes)
+	guess := fmt.Sprintf("guessing gives about %.4f", max(atRandom, allEqual))
+	if allEqual > atRandom {
+		guess += ", with one label for all"
+	}
+	return fmt.Sprintf("%.4f (%s)", detect.Overlap(d.Labels, d.Truth), guess)
+}
+
+func countPlus(labels []int8) int {
+	count := 0
+	for _, label := range labels {
+		if label > 0 {
+			count++
+		}
+	}
+	return count
+}

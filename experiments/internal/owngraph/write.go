@@ -1,0 +1,103 @@
+package owngraph
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/geosweep/geosweep/experiments/dataset"
+	"github.com/geosweep/geosweep/experiments/internal/output"
+	"github.com/geosweep/geosweep/experiments/internal/picture"
+	"github.com/geosweep/geosweep/experiments/model"
+	"github.com/geosweep/geosweep/plots"
+)
+
+const labelsFile = "labels.csv"
+
+// OpenOutput refuses formats that are unknown, and a folder in which [Detection.Write] would replace an input or
+// some other file of the user's.
+func (r Request) OpenOutput(dir string, formats output.Formats) (*output.Folder, error) {
+	if err := formats.Check(); err != nil {
+		return nil, err
+	}
+	out, err := output.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	names := []string{labelsFile}
+	if r.Config == "" {
+		names = append(names, FittedFile)
+	}
+	if err := out.CheckInputs(names, []string{r.Nodes, r.Edges, r.Truth, r.Config}); err != nil {
+		return nil, err
+	}
+	return out, out.Check(names...)
+}
+
+// Write writes labels.csv, any fitted config, and figures in the given formats. It returns their paths.
+func (d *Detection) Write(dir string, formats []string) ([]string, error) {
+	out, err := d.request.OpenOutput(dir, formats)
+	if err != nil {
+		return nil, err
+	}
+	var work errgroup.Group
+	work.SetLimit(d.request.workers())
+	var pictures []output.File
+	var drawErr error // which must not cost the labels
+	if output.Formats(formats).Draws() {
+		work.Go(func() error {
+			pictures, drawErr = output.Formats(formats).Draw(d.figures())
+			return nil
+		})
+	}
+	work.Go(func() error { return out.Write(output.Graph, d.tables()...) })
+	if err := cmp.Or(work.Wait(), drawErr); err != nil {
+		return out.Written, err
+	}
+	err = out.Write(output.Graph, pictures...)
+	return out.Written, err
+}
+
+func (d *Detection) tables() []output.File {
+	ifModel := dataset.Column{Name: "confidence_if_model", Values: d.ConfidenceIfModel}
+	files := []output.File{{Name: labelsFile, Data: d.Data.LabelsCSV(d.Labels, d.Confidence, ifModel)}}
+	if d.Fit != nil {
+		files = append(files, output.File{Name: FittedFile, Data: d.FittedConfig()})
+	}
+	return files
+}
+
+func (d *Detection) figures() []output.Figure {
+	caption := fmt.Sprintf("%s: %d nodes, %d edges, d = %d, %s",
+		filepath.Base(d.request.Edges), d.Graph.Len(), len(d.Graph.Edges), d.Model.Window.D, d.boundary())
+	labels := output.Figure{Name: "labels", Figure: d.labelsFigure(caption)}
+	if d.Fit == nil {
+		return []output.Figure{labels}
+	}
+	return []output.Figure{{Name: "fit", Figure: d.fitFigure(caption)}, labels}
+}
+
+func (d *Detection) labelsFigure(caption string) plots.Figure {
+	g := d.Graph
+	figure := picture.Estimate(model.Graph{Cloud: g.Map, Edges: g.Edges}, d.Result, d.Truth, d.Estimator, caption)
+	var notes []string
+	if !d.Fits() {
+		notes = append(notes, "The model does not fit this graph, so the labels may mean nothing.")
+	}
+	if !d.Stands() && d.Truth == nil { // every confidence is ½
+		figure.Panels = figure.Panels[:1]
+	}
+	visible := func(x float64) bool { return math.Abs(x) > g.Map.Window.Side/1000 } // about a pixel
+	if d.Data.Geographic {
+		notes = append(notes, "An equal-area map, in km.")
+	} else if g.Unit != 1 || slices.ContainsFunc(g.Origin, visible) {
+		notes = append(notes, fmt.Sprintf("Coordinates are measured from %.8g, in units of %g.", g.Origin, g.Unit))
+	}
+	figure.Note = strings.Join(notes, " ")
+	return figure
+}
