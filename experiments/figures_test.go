@@ -44,7 +44,7 @@ func TestFiguresPlotAgainstWhatVariesAndPoolNothing(t *testing.T) {
 		{[]string{"n=[50,100]", "lambda=['100/n','300/n','700/n']"}, []string{
 			"percolation-small-d2-torus against intensity λ: [n = 50]3 [n = 100]3",
 		}},
-		{[]string{"lambda=2", "n=[50,100,200]"}, []string{"percolation-small-d2-torus-lambda2 against volume n of the window: []3"}},
+		{[]string{"lambda=2", "n=[50,100,200]"}, []string{"percolation-small-d2-torus-lambda2 against volume n: []3"}},
 		{[]string{"lambda=3*lambda0", "n=[50,100]", withParam, usesParam}, []string{
 			"percolation-small-d2-torus against b: [n = 50]2 [n = 100]2",
 		}},

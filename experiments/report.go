@@ -186,7 +186,9 @@ func (r *Report) tables() []output.File {
 }
 
 func (r *Report) charts() *chart.Report {
-	return &chart.Report{Config: r.Config, Points: r.plans.Sweep.Points, Table: r.Table, Ladders: r.ladders}
+	return &chart.Report{
+		Config: r.Config, Points: r.plans.Sweep.Points, Table: r.Table, Timings: r.Timings, Ladders: r.ladders,
+	}
 }
 
 // CheckFormats refuses formats that [RunOptions] does not take.

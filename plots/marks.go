@@ -108,8 +108,8 @@ func separate(row []placedMark, frame box) {
 
 // fillLanes gives each interval the lowest lane in which it touches no other.
 func (l *markLayout) fillLanes(a axes) {
-	const shortest = 1.5 // a shorter bar hides behind its mark's line
-	var ends []float64   // of the last bar in each lane
+	const shortest = 3 // a shorter bar is only a blot on its mark's line
+	var ends []float64 // of the last bar in each lane
 	for i, m := range l.marks {
 		bar := a.strip(m.Low, m.High)
 		if visible := m.Low < m.High && bar.width() >= shortest; !visible {

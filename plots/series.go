@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -22,16 +23,27 @@ func (s Series) measured(i int) float64 {
 	return s.Y[i]
 }
 
-// limits returns the ends of the intervals that an axis should reach.
+// limits returns the ends of the intervals that an axis should reach. One far from its value would crush the rest.
 func (s Series) limits(log bool) []float64 {
-	const mostRatio = 10 // a limit near zero would take up most of a log axis
+	const (
+		mostRatio  = 10 // to its value, on a log axis
+		mostExcess = 3  // times the largest value, on a linear one
+	)
+	reach := 0.0
+	for i := range s.Low {
+		if value := s.measured(i); finite(value) {
+			reach = max(reach, mostExcess*math.Abs(value))
+		}
+	}
+	reach = cmp.Or(reach, math.Inf(1))
 	var limits []float64
 	for i := range s.Low {
 		switch value := s.measured(i); {
+		case math.IsInf(s.High[i]-s.Low[i], 0):
 		case !log:
-			limits = append(limits, s.Low[i], s.High[i])
+			limits = append(limits, max(s.Low[i], value-reach), min(s.High[i], value+reach))
 		case value > 0:
-			limits = append(limits, max(s.Low[i], value/mostRatio), s.High[i])
+			limits = append(limits, max(s.Low[i], value/mostRatio), min(s.High[i], value*mostRatio))
 		}
 	}
 	return limits

@@ -22,6 +22,8 @@ var commands = []func() *cobra.Command{
 	boundsCommand,
 	statusCommand,
 	reportCommand,
+	plotCommand,
+	tableCommand,
 	exportCommand,
 	submitCommand,
 	sampleCommand,

@@ -65,8 +65,12 @@ func printReplaced(c *cobra.Command, command, config, dir string) {
 
 // printReport gives the thresholds, if they are few, then how far the sweep is and what was written.
 func printReport(c *cobra.Command, r *experiments.Report) {
-	if len(r.Thresholds) > 0 && len(r.Thresholds) <= maxListed {
+	switch {
+	case len(r.Thresholds) == 0:
+	case r.HasSweep() && len(r.Thresholds) <= maxListed:
 		printThresholds(c.OutOrStdout(), r.Thresholds)
+	case r.Models() <= maxListed:
+		printLadders(c.OutOrStdout(), r)
 	}
 	fmt.Fprintln(c.OutOrStdout(), trialsLine(r.Work))
 	printFiles(c, r)

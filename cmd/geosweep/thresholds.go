@@ -11,8 +11,15 @@ import (
 	"github.com/geosweep/geosweep/harness"
 )
 
-// printLadders prints what the bounds command found.
-func printLadders(w io.Writer, r *experiments.Report) { printThresholds(w, r.Thresholds) }
+// printLadders prints the thresholds of one model in full, and those of several as one table.
+func printLadders(w io.Writer, r *experiments.Report) {
+	if r.Models() == 1 {
+		printThresholds(w, r.Thresholds)
+		return
+	}
+	table, _ := r.Tabulate("text") // a known format
+	fmt.Fprintf(w, "\n%s\n", table)
+}
 
 // printThresholds prints a table for each model. A row's details stand under it, unless they repeat the last.
 func printThresholds(w io.Writer, thresholds []experiments.Threshold) {

@@ -12,8 +12,9 @@ import (
 // compiler turns a syntax tree into a term. Only the syntax is that of the expr library.
 type compiler struct {
 	scope     Scope
-	free      string    // the variable of a curve, if any
-	variables Variables // those of a row, if any
+	free      string          // the variable of a curve, if any
+	variables Variables       // those of a row, if any
+	uses      map[string]bool // is told which of a row's numbers are read
 }
 
 // read compiles an expression that a user wrote.
@@ -96,6 +97,7 @@ func (c compiler) variable(name string) (term, error) {
 		return curveVariable(name), nil
 	}
 	if slices.Contains(c.variables.Numbers, name) {
+		c.uses[name] = true
 		return rowVariable(name), nil
 	}
 	if _, isText := c.variables.Texts[name]; isText {

@@ -16,13 +16,20 @@ type Row struct {
 }
 
 // Expression is a compiled expression over the columns of a table, with the syntax of those in a config.
-type Expression struct{ term term }
+type Expression struct {
+	term term
+	uses map[string]bool
+}
 
 // Compile compiles an expression. The error for an unknown name or text lists the valid ones.
 func Compile(text string, variables Variables) (Expression, error) {
-	t, err := compiler{variables: variables}.read(text)
-	return Expression{t}, err
+	uses := map[string]bool{}
+	t, err := compiler{variables: variables, uses: uses}.read(text)
+	return Expression{t, uses}, err
 }
+
+// Uses reports whether the expression reads one of the variables that are numbers.
+func (e Expression) Uses(name string) bool { return e.uses[name] }
 
 // At returns the expression's value in a row. A condition is 1 where it holds and 0 elsewhere.
 func (e Expression) At(row Row) float64 { return e.term.at(input{row: &row}) }

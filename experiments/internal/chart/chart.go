@@ -1,27 +1,23 @@
 package chart
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
 	"github.com/geosweep/geosweep/plots"
 )
 
-// Limits that keep the figures of a huge sweep few and legible. summary.csv always has everything.
+// Limits that keep the figures of a huge sweep few.
 const (
-	mostCurves     = 12
 	mostFigures    = 24 // of one chart; more settings go on sheets, one panel each
 	panelsPerSheet = 12
 	mostSheets     = 8
 )
 
-const intervalNote = "Simulated means; bands and bars are 95% intervals."
-
-// chart is a kind of figure. It is drawn once for each setting of the axes that it neither plots against nor
-// tells apart by curves, so rows that differ in anything are never joined or averaged.
+// chart is a kind of figure. It is drawn once for each setting of the axes that it neither plots against nor tells
+// apart by curves.
 type chart struct {
 	name, title, note string
 	// against lists the axes to plot against, best first. A sweep along none of them is plotted against what varies.
@@ -30,152 +26,141 @@ type chart struct {
 	fixed bool
 	// across lists the axes whose values share a panel as curves.
 	across []axis
-	// marks names the thresholds to show. Those of overlap, and its regions, are chosen by marksAll.
-	marks  []string
-	panels func(s scene) []plots.Panel // the main one first
+	// details, if set, gives more of the setting, for the subtitle.
+	details func(s selection) string
+	// panels returns the main one first.
+	panels func(c *canvas) []plots.Panel
 }
 
-// scene is the rows of one figure, with the roles of their axes.
-type scene struct {
-	view
-	x      axis
-	curves []axis
-	marks  annotation
+// canvas is a selection on its way to a figure. It collects the thresholds that the footnote must explain.
+type canvas struct {
+	selection
+	marked []ladder.Threshold
+	listed []ladder.Threshold // those that the x axis cannot show
+	remark string             // ends the footnote
 }
 
-// plainName turns a setting into part of a file's name.
-var plainName = strings.NewReplacer(" = ", "", "λ", "lambda", "σ", "noise", "×10", "e", "−", "minus", "⁻", "minus",
-	"⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
+// mark adds the thresholds that keep accepts to a panel or, unless it is against λ, to the footnote.
+func (c *canvas) mark(p plots.Panel, keep func(ladder.Threshold) bool) plots.Panel {
+	if c.x != lambdaAxis {
+		for _, t := range c.shared() {
+			if _, seen := find(c.listed, t.Name); keep(t) && !seen {
+				c.listed = append(c.listed, t)
+			}
+		}
+		return p
+	}
+	marks := c.marks(keep)
+	for _, m := range marks {
+		c.marked = append(c.marked, m.threshold)
+	}
+	p.Marks = merged(marks)
+	return p
+}
 
-func (c chart) draw(r *Report, v view) []figure {
-	scenes := c.scenes(v)
-	if len(scenes) > mostFigures {
-		return c.sheets(r, v, scenes)
+// oneOf accepts the thresholds of the given names.
+func oneOf(names ...string) func(ladder.Threshold) bool {
+	return func(t ladder.Threshold) bool { return slices.Contains(names, t.Name) }
+}
+
+// thresholdsNote explains the thresholds that the panels have asked for.
+func (c *canvas) thresholdsNote() string {
+	thresholds := slices.Clone(c.marked)
+	for _, t := range c.listed {
+		t.Label = markOf(t).Text
+		thresholds = append(thresholds, t)
+	}
+	return sources(thresholds)
+}
+
+func meansNote(v view[reading]) string {
+	return "Means of " + trials(v) + ", simulated, with 95% intervals."
+}
+
+func (c chart) draw(r *Report, v view[reading]) []figure {
+	selections := c.selections(r, v)
+	if len(selections) > mostFigures {
+		return c.sheets(r, v, selections)
 	}
 	var figures []figure
-	for _, s := range scenes {
-		s.marks = annotate(r, s, c.marks)
-		name := plainName.Replace(strings.Join(s.describe(without(without(s.axes(), s.curves...), s.x)), " "))
-		figures = append(figures, figure{Name: plots.FileName(c.name, name), Figure: plots.Figure{
-			Title: c.title, Subtitle: s.caption() + s.functions(), Panels: c.panels(s),
-			Note: joinWords(intervalNote, c.note, s.marks.note, s.omitted()),
-		}})
+	for _, s := range selections {
+		page := &canvas{selection: s}
+		f := plots.Figure{Title: c.title, Subtitle: subtitle(r, s.view), Panels: c.panels(page)}
+		if len(f.Panels) == 1 && f.Panels[0].Title != "" {
+			f.Title += ": " + f.Panels[0].Title
+			f.Panels[0].Title = ""
+		}
+		if c.details != nil {
+			f.Subtitle = join("; ", f.Subtitle, c.details(s))
+		}
+		f.Note = join(" ", meansNote(s.view), c.note, page.thresholdsNote(), page.remark, s.omitted())
+		fixed := without(without(s.axes(), s.across...), s.x)
+		if s.varies(lambdaAxis) && !s.varies(relativeAxis) {
+			fixed = append(fixed, relativeAxis)
+		}
+		figures = append(figures, figure{Name: fileName(c.name, describe(r, s.view, fixed)), Figure: f})
 	}
 	return figures
 }
 
-func (c chart) scenes(v view) []scene {
-	var scenes []scene
+func (c chart) selections(r *Report, v view[reading]) []selection {
+	var selections []selection
 	for _, family := range v.split(without([]axis{connectionAxis, boundaryAxis}, c.across...)...) {
 		x := c.against[0]
 		if !c.fixed {
 			x = family.abscissa(c.against...)
 		}
 		settings := family.independent(x)
-		curves := without(settings, without(settings, c.across...)...)
+		across := slices.DeleteFunc(slices.Clone(settings), func(a axis) bool { return !slices.Contains(c.across, a) })
 		// Against λ each model has its own thresholds, and so its own figure. Otherwise a free axis gives curves.
-		if x != lambdaAxis && !c.fixed && len(family.varying(curves)) == 0 {
-			for _, a := range slices.Backward(settings) {
-				if a.rank >= paramRank && family.varies(a) {
-					curves = append(curves, a)
-					break
-				}
+		if x != lambdaAxis && !c.fixed && len(family.varying(across)) == 0 {
+			if free := family.varying(settings); len(free) > 0 && free[len(free)-1].rank >= paramRank {
+				across = append(across, free[len(free)-1])
 			}
 		}
-		for _, part := range family.split(without(settings, curves...)...) {
-			scenes = append(scenes, scene{view: part, x: x, curves: curves})
+		for _, part := range family.split(without(settings, across...)...) {
+			selections = append(selections, selection{report: r, view: part, x: x, across: across})
 		}
 	}
-	return scenes
+	return selections
 }
 
 // sheets puts the main panels of many settings on a few pages.
-func (c chart) sheets(r *Report, v view, all []scene) []figure {
-	scenes := spread(all, mostSheets*panelsPerSheet)
-	subtitle := fmt.Sprintf("%s\nThe sheets show the main panel of %d of the %d settings in summary.csv.", v.caption(), len(scenes), len(all))
+func (c chart) sheets(r *Report, v view[reading], all []selection) []figure {
+	const width = 220 * plots.Millimetre // for the captions of marks
+	shown := spread(all, mostSheets*panelsPerSheet)
+	common := fmt.Sprintf("%s\nThe sheets show the main panel of %d of the %d settings in summary.csv.",
+		subtitle(r, v), len(shown), len(all))
 	varying := v.varying(v.axes())
 	var figures []figure
-	for page := range slices.Chunk(scenes, panelsPerSheet) {
-		f := plots.Figure{Title: c.title, Subtitle: subtitle}
-		for _, s := range page {
-			s.marks = annotate(r, s, c.marks)
-			panel := c.panels(s)[0]
-			panel.Title = strings.TrimSpace(strings.Join(s.describe(varying), ", ") + "\n" + panel.Title)
-			f.Panels, f.Note = append(f.Panels, panel), joinWords(intervalNote, c.note, s.omitted())
+	for sheet := range slices.Chunk(shown, panelsPerSheet) {
+		f := plots.Figure{Title: c.title, Subtitle: common, Width: width}
+		page := &canvas{}
+		for _, s := range sheet {
+			page.selection = s
+			panel := c.panels(page)[0]
+			panel.Title = join(": ", strings.Join(describe(r, s.view, varying), ", "), panel.Title)
+			f.Panels = append(f.Panels, panel)
 		}
+		f.Note = join(" ", meansNote(v), c.note, sources(page.marked), page.omitted())
 		figures = append(figures, figure{Name: fmt.Sprintf("%s-sheet-%d", c.name, len(figures)+1), Figure: f})
 	}
 	return figures
 }
 
-func (s scene) omitted() string {
-	if count := len(s.split(s.curves...)); count > mostCurves {
-		return fmt.Sprintf("%d of %d curves are shown; summary.csv has all.", mostCurves, count)
-	}
-	return ""
-}
-
-func joinWords(parts ...string) string {
-	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
-}
-
-// line is a metric to draw, once for each curve of a scene. A reference takes the colour of the line before it.
-type line struct {
-	metric, label string
-	kind          plots.Kind
-}
-
-// panel draws lines against the scene's x axis. The y axis is labelled by the first metric unless it has a label.
-func (s scene) panel(title string, y plots.Axis, lines ...line) plots.Panel {
-	p := plots.Panel{Title: title, X: s.xAxis(), Y: y, Marks: s.marks.marks, Regions: s.marks.regions}
-	varying := s.varying(s.curves)
-	var references []plots.Series
-	for _, curve := range spread(s.split(varying...), mostCurves) {
-		group := ""
-		for _, l := range lines {
-			series := plots.Series{Label: l.label, Kind: l.kind, Group: group}
-			for _, at := range curve.of(l.metric).split(s.x) {
-				d := at[0]
-				series.Add(s.x.value(d), d.Mean, d.Low, d.High)
-				p.Y.Label = cmp.Or(p.Y.Label, d.Metric.Label)
+// defaultFigures gives each metric of a measure a panel.
+func defaultFigures(r *Report, name string, means view[reading]) []figure {
+	return chart{
+		name:    name,
+		title:   "The measure " + name,
+		against: []axis{lambdaAxis},
+		across:  []axis{volumeAxis},
+		panels: func(c *canvas) []plots.Panel {
+			var panels []plots.Panel
+			for _, metric := range spread(quantities(c.view), panelsPerSheet) {
+				panels = append(panels, c.panel(metric, plots.Axis{}, mean(metric, "")))
 			}
-			switch {
-			case series.X == nil:
-			case l.kind == plots.Reference:
-				series.Low, series.High = nil, nil
-				references = append(references, series)
-			default:
-				series.Label = strings.Trim(l.label+", "+strings.Join(curve.describe(varying), ", "), ", ")
-				group = cmp.Or(series.Label, "the only curve")
-				series.Group = group
-				p.Series = append(p.Series, series)
-			}
-		}
-	}
-	p.Series = append(p.Series, references...)
-	return p
+			return panels
+		},
+	}.draw(r, means)
 }
-
-// xAxis is logarithmic if the values are spread that way.
-func (s scene) xAxis() plots.Axis {
-	a := plots.Axis{Label: s.x.name}
-	var values []float64
-	for _, at := range s.split(s.x) {
-		values = append(values, s.x.value(at[0]))
-	}
-	least, middle, most := values[0], (values[(len(values)-1)/2]+values[len(values)/2])/2, values[len(values)-1]
-	a.Log = s.x == lambdaAxis && s.view[0].point.LogLambda ||
-		least > 0 && most >= 8*least && (s.x == volumeAxis || len(values) > 3 && s.x != distanceAxis && middle < 1.3*math.Sqrt(least*most))
-	if s.x == dimensionAxis {
-		for _, d := range values {
-			a.Ticks = append(a.Ticks, plots.Tick{At: d, Label: plots.Number(d)})
-		}
-	}
-	return a
-}
-
-var (
-	unitAxis     = plots.Axis{Max: 1}
-	fromZeroAxis = plots.Axis{FromZero: true}
-	logAxis      = plots.Axis{Log: true}
-)

@@ -4,26 +4,26 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/plots"
 )
 
-// heatFigures maps overlap over λ and each swept parameter, in the largest window, with the bounds drawn on it.
-func (r *Report) heatFigures() []figure {
+// heatFigures maps overlap over λ and each swept parameter, in the largest window, with the thresholds drawn on it.
+func (r *Report) heatFigures(means view[reading]) []figure {
 	var figures []figure
-	ladders := r.ladderView()
-	for _, connection := range r.view("overlap").split(connectionAxis) {
+	for _, connection := range means.split(connectionAxis) {
 		for _, y := range connection.axes() {
 			if y.rank != paramRank && y != noiseAxis {
 				continue
 			}
 			settings := without(connection.independent(y), lambdaAxis, volumeAxis)
 			for _, part := range spread(connection.split(settings...), mostFigures) {
-				if rows := part.split(y); len(rows) >= 3 && len(rows[0].split(lambdaAxis)) >= 3 {
-					figures = append(figures, r.heatFigure(rows, y, ladders))
+				rows := part.split(y)
+				if len(rows) >= fewestOnAxis && len(rows[0].values(lambdaAxis)) >= fewestOnAxis {
+					figures = append(figures, r.heatFigure(rows, y))
 				}
 			}
 		}
@@ -31,63 +31,74 @@ func (r *Report) heatFigures() []figure {
 	return figures
 }
 
-func (r *Report) heatFigure(rows []view, y axis, ladders view) figure {
-	var shown, bounds view
+func (r *Report) heatFigure(rows []view[reading], y axis) figure {
+	var models view[model]
 	for i, row := range rows {
 		sizes := row.split(volumeAxis)
 		rows[i] = sizes[len(sizes)-1]
-		place := rows[i][0].point.FamilyPlace()
-		shown = append(shown, rows[i]...)
-		bounds = append(bounds, ladders.where(func(d datum) bool { return d.Point.Compare(place) == 0 && strings.HasPrefix(d.metric, "lambda") })...)
+		models = append(models, model{rows[i][0].site, r.ladderOf(rows[i][0].point)})
 	}
-	curves, note := r.rungSeries(bounds, y)
-	for i, s := range curves {
-		curves[i] = plots.Series{Label: s.Label, Group: s.Label, Kind: plots.Reference, X: s.Y, Y: s.X}
-	}
-	x, lambdas := scene{view: shown, x: lambdaAxis}.xAxis(), heatColumns(shown, rows)
-	x.Min, x.Max = lambdas[0], lambdas[len(lambdas)-1]
-	curves = slices.DeleteFunc(curves, func(s plots.Series) bool {
-		off := !slices.ContainsFunc(s.X, func(lambda float64) bool { return x.Min <= lambda && lambda <= x.Max })
-		if off {
-			note = joinWords(note, s.Label+" is off the axis.")
+	shown := slices.Concat(rows...)
+	lambdas := heatColumns(shown, rows)
+	x := selection{view: shown, x: lambdaAxis}.xAxis()
+	levels := shown.values(y)
+	yAxis := axisFor(y, levels)
+	if len(levels) <= mostCurves { // each row is named, as its height says nothing
+		for _, level := range levels {
+			yAxis.Ticks = append(yAxis.Ticks, plots.Tick{At: level, Label: r.number(y, level)})
 		}
-		return off
-	})
-	var panels []plots.Panel
-	for _, e := range shown[0].point.Estimators {
-		heat := &plots.Heat{Label: "mean overlap", X: lambdas, Max: 1}
+	}
+	f := plots.Figure{Title: "Overlap and the thresholds", Subtitle: subtitle(r, shown)}
+	var offAxis []string
+	for _, estimator := range r.Config.Estimators {
+		heat := &plots.Heat{Label: "mean overlap", X: lambdas, Y: levels, Max: 1}
 		for _, row := range rows {
-			heat.Y, heat.Values = append(heat.Y, y.value(row[0])), append(heat.Values, nearestMeans(row.of("overlap_"+e.Name), lambdas))
+			heat.Values = append(heat.Values, nearestMeans(named(row, measure.OverlapMetric(estimator)), lambdas))
 		}
-		panels = append(panels, plots.Panel{Title: "Estimator: " + e.Name, X: x, Y: plots.Axis{Label: y.name}, Heat: heat, Series: curves})
+		panel := plots.Panel{Title: estimator, X: x, Y: yAxis, Heat: heat}
+		for _, rung := range coalesced(rungsOf(models, holdsFor(estimator))) {
+			if from, to := rung.extent(); from <= lambdas[len(lambdas)-1] && to >= lambdas[0] {
+				panel.Series = append(panel.Series, rung.series(levels, plots.ErrorBars, true))
+			} else if !slices.Contains(offAxis, rung.label) {
+				offAxis = append(offAxis, rung.label)
+			}
+		}
+		f.Panels = append(f.Panels, panel)
 	}
-	f := modelFigure("heat-by-"+plots.FileName(y.fileWord()), "Overlap and the bounds", shown, joinWords("Simulated means; summary.csv has their intervals.", note), panels...)
-	f.Subtitle = shown.caption() + shown.functions()
-	return f
+	f.Note = join(" ", "Means of "+trials(shown)+", simulated; summary.csv has their intervals.",
+		"Bars are 95% intervals of thresholds.", rungsNote(rungsOf(models, holdsFor(r.Config.Estimators...))))
+	if offAxis != nil {
+		f.Note += " Off the axis: " + join(", ", offAxis...) + "."
+	}
+	words := describe(r, shown, without(shown.axes(), volumeAxis))
+	return figure{Name: fileName("heat-by-"+y.symbol, words), Figure: f}
 }
 
 // heatColumns returns the rows' common grid of λ or, if each has its own, a fine one over them all.
-func heatColumns(all view, rows []view) []float64 {
-	var lambdas []float64
-	for _, at := range all.split(lambdaAxis) {
-		lambdas = append(lambdas, at[0].Lambda)
-	}
-	if len(lambdas) == len(rows[0].split(lambdaAxis)) {
+func heatColumns(all view[reading], rows []view[reading]) []float64 {
+	const fine = 300
+	lambdas := all.values(lambdaAxis)
+	first, last := lambdas[0], lambdas[len(lambdas)-1]
+	switch {
+	case len(lambdas) == len(rows[0].values(lambdaAxis)):
 		return lambdas
+	case first > 0:
+		return floats.LogSpan(make([]float64, fine), first, last)
 	}
-	if first, last := lambdas[0], lambdas[len(lambdas)-1]; first > 0 {
-		return floats.LogSpan(make([]float64, 300), first, last)
-	}
-	return floats.Span(make([]float64, 300), 0, lambdas[len(lambdas)-1])
+	return floats.Span(make([]float64, fine), 0, last)
 }
 
 // nearestMeans returns the mean at the row's nearest λ for each column, and NaN outside the row's range.
-func nearestMeans(row view, lambdas []float64) []float64 {
-	means := make([]float64, len(lambdas))
+func nearestMeans(row view[reading], lambdas []float64) []float64 {
+	means := slices.Repeat([]float64{math.NaN()}, len(lambdas))
+	if len(row) == 0 {
+		return means
+	}
+	first, last := row[0].lambda, row[len(row)-1].lambda
 	for i, lambda := range lambdas {
-		means[i] = math.NaN()
-		if len(row) > 0 && row[0].Lambda <= lambda*(1+1e-9) && lambda <= row[len(row)-1].Lambda*(1+1e-9) {
-			means[i] = slices.MinFunc(row, func(a, b datum) int { return cmp.Compare(math.Abs(a.Lambda-lambda), math.Abs(b.Lambda-lambda)) }).Mean
+		nearer := func(a, b reading) int { return cmp.Compare(math.Abs(a.lambda-lambda), math.Abs(b.lambda-lambda)) }
+		if same(lambda, min(max(lambda, first), last)) {
+			means[i] = slices.MinFunc(row, nearer).value
 		}
 	}
 	return means

@@ -2,123 +2,174 @@ package chart
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/geosweep/geosweep/harness/stats"
-	"github.com/geosweep/geosweep/harness/summary"
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/internal/table"
 	"github.com/geosweep/geosweep/plots"
 )
 
-// ladderView presents each family's thresholds as rows, so that they can be split like a measure's.
-func (r *Report) ladderView() view {
-	var v view
-	for _, l := range r.Ladders {
-		p := &l.Points[len(l.Points)-1]
-		for _, t := range l.At(*p) {
-			row := &summary.Row{Point: l.Place, Measure: "overlap", Estimate: stats.Estimate{Mean: t.Value, Low: t.Low, High: t.High}}
-			v = append(v, datum{Row: row, point: p, metric: t.Name})
-		}
-	}
-	return v
-}
+const (
+	ladderTitle = "Bounds on the threshold of community detection"
+	ladderNote  = "Detection is impossible below a lower bound and solvable above an upper one. Bars are 95% intervals."
+)
 
-// modelWords names the model of some thresholds, leaving out what varies among them.
-func modelWords(v view) []string {
-	axes := without(v.axes(), lambdaAxis, boundaryAxis)
-	if v[0].Point.N == 0 {
-		axes = without(axes, volumeAxis)
-	}
-	return v.describe(axes)
-}
-
-func modelFigure(name, title string, v view, note string, panels ...plots.Panel) figure {
-	words := modelWords(v)
-	return figure{Name: plots.FileName(name, strings.ReplaceAll(strings.Join(words, " "), " = ", "")),
-		Figure: plots.Figure{Title: title, Subtitle: strings.Join(words, ", ") + v.functions(), Note: note, Panels: panels}}
-}
-
-// fileWord names the axis in a file's name.
-func (a axis) fileWord() string {
-	if a == noiseAxis {
-		return "noise"
-	}
-	return a.symbol
-}
-
-// rungSeries returns each threshold against an axis, and a note that says what they are.
-func (r *Report) rungSeries(v view, x axis) (all []plots.Series, note string) {
-	var infinite []string
-	for _, t := range r.ladderAt(*v[0].point) {
-		series, shown := plots.Series{Label: t.Label, Kind: plots.ErrorBars}, false
-		for _, at := range v.of(t.Name).split(x) {
-			series.Add(x.value(at[0]), at[0].Mean, at[0].Low, at[0].High)
-			// A special case at one end has a longer source than the general one, which the note should give.
-			for _, own := range r.ladderAt(*at[0].point) {
-				if own.Name == t.Name && own.Value < math.Inf(1) && (!shown || len(own.Source) < len(t.Source)) {
-					t, shown = own, true
-				}
-			}
-		}
-		if slices.Contains(series.Y, math.Inf(1)) {
-			infinite = append(infinite, t.Label)
-		}
-		if !shown {
-			continue
-		}
-		if t.Point.Boundary != "" && !v.varies(x) {
-			series.Label += " at n = " + plots.Number(t.Point.N)
-		}
-		note = joinWords(note, sentence(t))
-		if same := slices.IndexFunc(all, func(s plots.Series) bool { return slices.Equal(s.Y, series.Y) }); same >= 0 {
-			all[same].Label += " = " + t.Label // one would hide the other
-		} else {
-			all = append(all, series)
-		}
-	}
-	if infinite != nil {
-		note = joinWords(note, "Infinite where not drawn:", strings.Join(infinite, ", ")+".")
-	}
-	return all, note
-}
-
-// ladderFigures draws one connection's thresholds against each axis that it sweeps.
-func (r *Report) ladderFigures(v view) []figure {
-	const title = "Bounds on the threshold of community detection"
-	const meaning = "Detection is impossible below a lower bound and solvable above an upper one. Bars are 95% intervals."
-	name, sought := "ladder-by", r.ladderOf(*v[0].point).Sought != nil
-	if !sought {
-		name = "sweep-ladder-by"
-	}
+// ladderFigures draws the models of the bounds command together, and then each connection against what it sweeps.
+func (r *Report) ladderFigures() []figure {
+	models := r.models()
 	var figures []figure
-	for _, x := range without(v.axes(), connectionAxis, boundaryAxis, lambdaAxis) {
-		for _, part := range spread(v.split(v.independent(x)...), mostFigures) {
-			// A sweep has a ladder only along what was meant to move the bounds.
-			if !part.varies(x) || !sought && (x.rank > paramRank || len(part.split(x)) < 3) {
-				continue
-			}
-			series, note := r.rungSeries(part, x)
-			panel := plots.Panel{X: scene{view: part, x: x}.xAxis(), Y: plots.Axis{Label: lambdaAxis.name, Log: true}, Series: series}
-			figures = append(figures, modelFigure(plots.FileName(name, x.fileWord()), title, part, joinWords(meaning, note), panel))
-		}
+	switch sought := models.where(func(m model) bool { return m.ladder.Sought != nil }); len(sought) {
+	case 0:
+	case 1:
+		figures = r.singleLadder(sought)
+	default:
+		figures = r.ladderComparison(sought)
 	}
-	if figures != nil || !sought {
-		return figures
+	for _, connection := range models.split(connectionAxis) {
+		figures = append(figures, r.laddersBy(connection)...)
 	}
-	series, note := r.rungSeries(v, dimensionAxis)
-	panel := plots.Panel{X: plots.Axis{Label: lambdaAxis.name, Log: true}, Y: plots.Axis{Min: 0.5, Max: float64(len(series)) + 0.5}}
-	slices.SortStableFunc(series, func(a, b plots.Series) int { return cmp.Compare(a.Y[0], b.Y[0]) })
-	marks := slices.DeleteFunc(r.marksAt(*v[0].point), func(m mark) bool { return math.IsNaN(m.X) })
-	for i, s := range series {
-		at := float64(i + 1)
-		caption := plots.Mark{Label: s.Label, X: s.Y[0], Low: s.Low[0], High: s.High[0]}.Caption()
-		panel.Y.Ticks = append(panel.Y.Ticks, plots.Tick{At: at, Label: caption})
-		panel.Series = append(panel.Series, plots.Series{Group: "rung", Kind: plots.Points, X: s.Y, Y: []float64{at}})
+	return figures
+}
+
+// rowsPanel has a row for each name, from the top down, at y = −1, −2, ….
+func rowsPanel(x plots.Axis, names []string, rowHeight float64) plots.Panel {
+	const leastHeight = 40 * plots.Millimetre
+	p := plots.Panel{X: x, Y: plots.Axis{Min: -float64(len(names)) - 0.5, Max: -0.5}}
+	p.Height = max(rowHeight*float64(len(names)), leastHeight)
+	for i, name := range names {
+		p.Y.Ticks = append(p.Y.Ticks, plots.Tick{At: -float64(i + 1), Label: name})
 	}
-	if series == nil {
+	return p
+}
+
+// singleLadder gives each threshold of one model a row, the highest first.
+func (r *Report) singleLadder(one view[model]) []figure {
+	const rowHeight = 20
+	rungs := rungsOf(one, onLadder)
+	rows := coalesced(rungs)
+	slices.SortStableFunc(rows, func(a, b rung) int { return cmp.Compare(b.thresholds[0].Value, a.thresholds[0].Value) })
+	var names []string
+	for _, row := range rows {
+		names = append(names, row.label+" = "+strings.Replace(table.Round(row.thresholds[0]).String(), "inf", "∞", 1))
+	}
+	x, _ := lambdaScale(rows)
+	if x.Max == 0 {
 		return nil
 	}
-	panel.Regions, panel.X.Min, panel.X.Max = regions(marks), series[0].Y[0]/2, series[len(series)-1].Y[0]*2
-	return []figure{modelFigure("ladder", title, v, joinWords(note, "thresholds.csv has the intervals."), panel)}
+	panel := rowsPanel(x, names, rowHeight)
+	for i, row := range rows {
+		series := row.series([]float64{-float64(i + 1)}, plots.Points, true)
+		series.Label = kindLabels[row.thresholds[0].Kind]
+		panel.Series = append(panel.Series, series)
+	}
+	panel.Regions = regions(one[0].ladder.Thresholds)
+	return []figure{{
+		Name: fileName("ladder", describe(r, one, one.axes())),
+		Figure: plots.Figure{
+			Title:    ladderTitle,
+			Subtitle: subtitle(r, one),
+			Note:     join(" ", "Bars are 95% intervals.", rungsNote(rungs)),
+			Panels:   []plots.Panel{panel},
+		},
+	}}
+}
+
+var kindLabels = map[string]string{ladder.Lower: "lower bound", ladder.Upper: "upper bound", ladder.Measured: "measured"}
+
+// ladderComparison gives each model a row.
+func (r *Report) ladderComparison(all view[model]) []figure {
+	const (
+		mostRows  = 40
+		rowHeight = 15
+		rowShare  = 0.5 // over which the thresholds are spread, so that close ones do not hide each other
+	)
+	models := view[model](spread(all, mostRows))
+	varying := models.varying(models.axes())
+	var names []string
+	open := plots.Series{Label: "left open", Kind: plots.Reference}
+	for i, m := range models {
+		names = append(names, strings.Join(describe(r, models[i:i+1], varying), ", "))
+		row := -float64(i + 1)
+		// A line must end somewhere, and the frame cuts it.
+		solvable := min(ladder.Solvable(m.ladder.Thresholds), math.MaxFloat64)
+		open.X = append(open.X, ladder.Impossible(m.ladder.Thresholds), solvable, math.NaN())
+		open.Y = append(open.Y, row, row, row)
+		if math.IsInf(open.X[3*i], 1) {
+			open.X[3*i+1] = math.NaN()
+		}
+	}
+	rungs := rungsOf(models, onLadder)
+	x, beyond := lambdaScale(rungs)
+	if x.Max == 0 {
+		return nil
+	}
+	panel := rowsPanel(x, names, rowHeight)
+	shown := coalesced(rungs)
+	for k, rung := range shown {
+		positions := make([]float64, len(models))
+		for i := range positions {
+			positions[i] = -float64(i+1) + rowShare*(0.5-(float64(k)+0.5)/float64(len(shown)))
+		}
+		panel.Series = append(panel.Series, rung.series(positions, plots.Points, true))
+	}
+	panel.Series = append(panel.Series, open)
+	f := plots.Figure{Title: ladderTitle, Subtitle: subtitle(r, all), Panels: []plots.Panel{panel}}
+	f.Width = 180 * plots.Millimetre
+	f.Note = join(" ", beyond, ladderNote, rungsNote(rungs))
+	if len(models) < len(all) {
+		f.Note += fmt.Sprintf(" %d of %d models are shown; thresholds.csv has all.", len(models), len(all))
+	}
+	return []figure{{Name: "ladder-comparison", Figure: f}}
+}
+
+// laddersBy draws one connection's thresholds against each axis that it sweeps, with a panel for each other setting.
+func (r *Report) laddersBy(connection view[model]) []figure {
+	sought := connection[0].ladder.Sought != nil
+	var figures []figure
+	for _, x := range connection.varying(without(connection.axes(), connectionAxis)) {
+		name, fewest := "ladder-by-", 2
+		if !sought { // a sweep has a ladder only along what was meant to move the bounds
+			name, fewest = "sweep-ladder-by-", fewestOnAxis
+		}
+		parts := slices.DeleteFunc(connection.split(connection.independent(x)...), func(part view[model]) bool {
+			return len(part) < fewest
+		})
+		if len(parts) == 0 || (!sought && x.rank > paramRank) {
+			continue
+		}
+		f := r.ladderPanels(spread(parts, panelsPerSheet), x)
+		if len(parts) > panelsPerSheet {
+			f.Note += fmt.Sprintf(" %d of %d settings are shown; thresholds.csv has all.", panelsPerSheet, len(parts))
+		}
+		words := describe(r, connection, connection.axes())
+		figures = append(figures, figure{Name: fileName(name+x.symbol, words), Figure: f})
+	}
+	return figures
+}
+
+// ladderPanels draws each part against x. All panels have the same rungs and the same axis of λ.
+func (r *Report) ladderPanels(parts []view[model], x axis) plots.Figure {
+	for i, part := range parts {
+		parts[i] = slices.Concat(part.split(x)...)
+	}
+	all := slices.Concat(parts...)
+	rungs := rungsOf(all, onLadder)
+	y, beyond := lambdaScale(rungs)
+	f := plots.Figure{Title: ladderTitle, Subtitle: subtitle(r, all), Note: join(" ", beyond, ladderNote, rungsNote(rungs))}
+	start := 0
+	for _, part := range parts {
+		positions := part.values(x)
+		panel := plots.Panel{X: axisFor(x, positions), Y: y}
+		panel.Title = strings.Join(describe(r, part, all.varying(all.axes())), ", ")
+		for _, rung := range coalesced(rungs) {
+			rung.thresholds = rung.thresholds[start : start+len(part)]
+			panel.Series = append(panel.Series, rung.series(positions, plots.ErrorBars, false))
+		}
+		f.Panels = append(f.Panels, panel)
+		start += len(part)
+	}
+	return f
 }

@@ -5,103 +5,197 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/internal/table"
 	"github.com/geosweep/geosweep/plots"
 )
 
-// mark is a threshold as a figure shows it.
-type mark struct {
-	plots.Mark        // label, value and interval
-	name, kind string // as in thresholds.csv
-	source     string // completes the label to a sentence that says whose it is and how it was found
+const intervalLabel = "95% interval of a threshold"
+
+// valueText writes a threshold's value as a table does, without its error.
+func valueText(t ladder.Threshold) string {
+	f := table.Round(t)
+	if math.IsInf(t.Value, 1) {
+		return plots.Number(t.Value)
+	}
+	if f.Power != 0 {
+		return f.Value + "×" + plots.Number(math.Pow10(f.Power))
+	}
+	return f.Value
 }
 
-// marksAt returns the thresholds that the report knows for a point.
-func (r *Report) marksAt(p point.Point) []mark {
+// mark is a threshold as a line across some curves.
+type mark struct {
+	plots.Mark
+	threshold ladder.Threshold
+	curves    []curve
+}
+
+// markOf places a threshold on an axis of λ.
+func markOf(t ladder.Threshold) plots.Mark {
+	m := plots.Mark{Label: t.Label, X: t.Value, IntervalLabel: intervalLabel, Text: t.Label + " = " + valueText(t)}
+	m.Low, m.High = t.Range()
+	return m
+}
+
+// same allows for the rounding of integrals.
+func same(a, b float64) bool { return a == b || math.Abs(a/b-1) < 1e-9 }
+
+// marksOf returns a mark for each place that a threshold has among the curves, which run along λ. Unless one place
+// holds for all, each mark names its curves, and has their colour if they have one.
+func (s selection) marksOf(name string, curves []curve) []mark {
 	var marks []mark
-	for _, t := range r.ladderAt(p) {
-		if !t.InOneWindow() { // a curve shows that by itself
-			marks = append(marks, mark{markOf(t), t.Name, t.Kind, t.Source})
+	for _, c := range curves {
+		t, found := find(s.report.thresholdsAt(c.view[0].site), name)
+		if !found {
+			continue
+		}
+		m := s.positioned(t, c.view[0])
+		if i := slices.IndexFunc(marks, func(o mark) bool { return same(o.X, m.X) }); i >= 0 {
+			marks[i].curves = append(marks[i].curves, c)
+			marks[i].Low, marks[i].High = min(marks[i].Low, m.Low), max(marks[i].High, m.High)
+		} else {
+			marks = append(marks, mark{m, t, []curve{c}})
+		}
+	}
+	for i := range marks {
+		m := &marks[i]
+		if len(m.curves) < len(curves) {
+			m.Label += " (" + s.whose(m.curves, curves) + ")"
+			if !slices.ContainsFunc(m.curves, func(c curve) bool { return c.group != m.curves[0].group }) {
+				m.Group = m.curves[0].group
+			}
+		}
+		m.Text = m.Label
+		if m.X == m.threshold.Value {
+			m.Text += " = " + valueText(m.threshold)
 		}
 	}
 	return marks
 }
 
-// marksAll in a chart's marks stands for every threshold, and the regions between them.
-const marksAll = "all"
-
-// annotation is what a figure says about thresholds.
-type annotation struct {
-	marks   []plots.Mark
-	regions []plots.Region
-	note    string
+// positioned places a threshold along the selection's x axis.
+func (s selection) positioned(t ladder.Threshold, at reading) plots.Mark {
+	place := func(lambda float64) float64 {
+		at.lambda = lambda
+		return s.place(at)
+	}
+	m := markOf(t)
+	m.X = place(m.X)
+	from, to := place(m.Low), place(m.High)
+	m.Low, m.High = min(from, to), max(from, to)
+	return m
 }
 
-// annotate marks the named thresholds. One that differs between the scene's curves is given for the last of
-// them and says so, and it bounds no region. Against another axis than λ they can only be listed.
-func annotate(r *Report, s scene, names []string) annotation {
-	if names == nil {
-		return annotation{}
+// whose names some of the curves, by as little as tells them from the rest.
+func (s selection) whose(some, all []curve) string {
+	var sites view[site]
+	for _, c := range some {
+		sites = append(sites, c.view[0].site)
 	}
-	pointAxes := without(s.axes(), lambdaAxis)
-	points := s.split(pointAxes...)
-	var everyPoint [][]mark
-	for _, at := range spread(points, mostCurves) {
-		everyPoint = append(everyPoint, r.marksAt(*at[0].point))
-	}
-	var a annotation
-	var shared []mark
-	var sources []string
-	for _, m := range everyPoint[len(everyPoint)-1] {
-		if math.IsNaN(m.X) || !slices.Contains(names, m.name) && !slices.Contains(names, marksAll) {
-			continue
-		}
-		lacks := func(marks []mark) bool {
-			return !slices.ContainsFunc(marks, func(o mark) bool { return o.name == m.name && (o.X == m.X || math.Abs(o.X/m.X-1) < 1e-9) })
-		}
-		differs := slices.ContainsFunc(everyPoint, lacks)
-		if s.x != lambdaAxis {
-			if !differs {
-				sources = append(sources, m.Caption()+" is "+m.source)
-			}
-			continue
-		}
-		sources = append(sources, m.Label+" is "+m.source)
-		if differs {
-			m.Label += " (" + strings.Join(points[len(points)-1].describe(s.varying(pointAxes)), ", ") + ")"
-		} else if m.kind != "upper" || !slices.ContainsFunc(s.view, func(d datum) bool { return d.point.LocationNoise > 0 }) {
-			shared = append(shared, m) // noise keeps a lower bound true, but not an upper one
-		}
-		if i := slices.IndexFunc(a.marks, func(o plots.Mark) bool { return o.X == m.X }); i >= 0 {
-			a.marks[i].Label += " = " + m.Label
-		} else {
-			a.marks = append(a.marks, m.Mark)
+	var words, names []string
+	others := slices.Clone(all)
+	for _, word := range describe(s.report, sites, s.varying(s.across)) {
+		before := len(others)
+		others = slices.DeleteFunc(others, func(c curve) bool { return !slices.Contains(c.words, word) })
+		if len(others) < before {
+			words = append(words, word)
 		}
 	}
-	if slices.Contains(names, marksAll) {
-		a.regions = regions(shared)
+	if len(others) == len(some) {
+		return strings.Join(words, ", ")
 	}
-	if sources != nil {
-		a.note = "Thresholds: " + strings.Join(sources, "; ") + "."
+	for _, part := range sites.split(s.across...) {
+		names = append(names, strings.Join(describe(s.report, part, s.varying(s.across)), ", "))
 	}
-	return a
+	return strings.Join(names, "; ")
 }
 
-// regions shades what the best bounds decide.
-func regions(marks []mark) []plots.Region {
-	lower, upper := math.Inf(-1), math.NaN()
+// merged returns the marks to draw. Those at one place become one, as for λ₁ = λ₂.
+func merged(marks []mark) []plots.Mark {
+	var all []plots.Mark
 	for _, m := range marks {
-		if m.kind == "lower" {
-			lower = max(lower, m.X)
+		i := slices.IndexFunc(all, func(o plots.Mark) bool { return o.X == m.X && o.Group == m.Group })
+		if i < 0 {
+			all = append(all, m.Mark)
+			continue
 		}
-		if m.kind == "upper" && !(m.X >= upper) {
-			upper = m.X
+		all[i].Text = all[i].Label + " = " + m.Text
+		all[i].Label += " = " + m.Label
+	}
+	return all
+}
+
+// marks returns the thresholds that keep accepts, for an automatic panel. Those that differ between its curves are
+// given for a few of them.
+func (s selection) marks(keep func(ladder.Threshold) bool) []mark {
+	const mostDiffering = 4 // of all thresholds together
+	curves := s.shown()
+	var names []string
+	for _, c := range curves {
+		for _, t := range s.report.thresholdsAt(c.view[0].site) {
+			if keep(t) && !slices.Contains(names, t.Name) {
+				names = append(names, t.Name)
+			}
 		}
 	}
-	all := []plots.Region{
-		{Label: "impossible as n → ∞", From: math.Inf(-1), To: lower, Ink: plots.Vermilion},
-		{Label: "open, between these bounds", From: lower, To: upper, Ink: plots.Grey},
-		{Label: "solvable", From: upper, To: math.Inf(1), Ink: plots.Green},
+	var byName [][]mark
+	differing := 0
+	for _, name := range names {
+		marks := s.marksOf(name, curves)
+		byName = append(byName, marks)
+		if len(marks) > 1 {
+			differing++
+		}
 	}
-	return slices.DeleteFunc(all, func(r plots.Region) bool { return !(r.From < r.To) })
+	var all []mark
+	for _, marks := range byName {
+		all = append(all, spread(marks, max(1, mostDiffering/max(differing, 1)))...)
+	}
+	return all
+}
+
+// shared returns the thresholds that have one value at all of the selection's sites.
+func (s selection) shared() []ladder.Threshold {
+	all := s.report.thresholdsAt(s.view[0].site)
+	for _, part := range s.split(without(s.axes(), lambdaAxis, distanceAxis)...) {
+		here := s.report.thresholdsAt(part[0].site)
+		all = slices.DeleteFunc(all, func(t ladder.Threshold) bool {
+			other, found := find(here, t.Name)
+			return !found || !same(other.Value, t.Value)
+		})
+	}
+	return all
+}
+
+// regions shades what the bounds decide, as far as their intervals make it certain.
+func regions(thresholds []ladder.Threshold) []plots.Region {
+	impossible, solvable := ladder.Impossible(thresholds), ladder.Solvable(thresholds)
+	var all []plots.Region
+	if impossible > 0 {
+		all = append(all, plots.Region{Label: "impossible as n → ∞", From: math.Inf(-1), To: impossible, Ink: plots.Vermilion})
+	}
+	if !math.IsInf(solvable, 1) {
+		all = append(all, plots.Region{Label: "solvable", From: max(solvable, impossible), To: math.Inf(1), Ink: plots.Green})
+	}
+	return all
+}
+
+// sources says whose the thresholds are and how they were found. Those with one source share a sentence.
+func sources(thresholds []ladder.Threshold) string {
+	var order []string
+	labels := map[string][]string{}
+	for _, t := range thresholds {
+		if labels[t.Source] == nil {
+			order = append(order, t.Source)
+		}
+		if !slices.Contains(labels[t.Source], t.Label) {
+			labels[t.Source] = append(labels[t.Source], t.Label)
+		}
+	}
+	var sentences []string
+	for _, source := range order {
+		sentences = append(sentences, strings.Join(labels[source], ", ")+": "+source+".")
+	}
+	return strings.Join(sentences, " ")
 }

@@ -1,10 +1,16 @@
-// Package chart turns a report's summary and thresholds into figures.
+// Package chart turns a report's means and thresholds into figures: the automatic ones, and those that a user asks for.
+//
+// Every number is a reading at a site, and a site has a coordinate on each axis: connection, d, a param, n, λ and so
+// on. A view is some readings, and splits along axes. A selection picks one axis to plot against and others to tell
+// curves apart, and yields the series and marks of a panel. Readings that differ in anything are never pooled.
 package chart
 
 import (
 	"slices"
 
+	"github.com/geosweep/geosweep/experiments/internal/compare"
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/output"
 	"github.com/geosweep/geosweep/experiments/internal/point"
 	"github.com/geosweep/geosweep/experiments/internal/spec"
@@ -14,50 +20,78 @@ import (
 
 // Report is what figures are drawn from.
 type Report struct {
-	// Config, Points and Table are those of the folder's sweep. Without one, Points is empty.
+	// Config, Points, Table and Timings are those of the folder's sweep. Without one, Points is empty.
 	Config  *spec.Config
 	Points  []point.Point
 	Table   *summary.Table
+	Timings []compare.Timing
 	Ladders []ladder.Ladder // in the order of their places
+
+	values map[axis][]float64 // see [Report.valuesOn]
 }
 
 type figure = output.Figure
 
-// measureFigures draws a measure's rows of a report, which may be few or none.
-var measureFigures = map[string]func(*Report) []figure{
-	"percolation": percolationFigures,
-	"sdpi":        sdpiFigures,
-	"overlap":     overlapFigures,
-	"structure":   structureFigures,
-	"pairwise":    pairwiseFigures,
-	"gbg":         gbgFigures,
-	"flow":        flowFigures,
-	"distinguish": distinguishFigures,
+// measureFigures draws a measure's means, which are never empty. A measure that is not here gets [defaultFigures].
+var measureFigures = map[string]func(*Report, view[reading]) []figure{
+	measure.Percolation.Name: percolationFigures,
+	measure.SDPI.Name:        sdpiFigures,
+	measure.Overlap.Name:     overlapFigures,
+	"structure":              structureFigures,
+	"pairwise":               pairwiseFigures,
+	"gbg":                    gbgFigures,
+	"flow":                   flowFigures,
+	"distinguish":            distinguishFigures,
 }
 
-// Figures returns the figures of each measure, then the ladders and the data behind them.
+// measureDistances gives the distances of the measures that take their metrics at several.
+var measureDistances = map[string]func(point.Point) ([]float64, error){
+	"flow":     measure.FlowDistances,
+	"pairwise": measure.PairwiseDistances,
+}
+
+// Figures returns the figures of each measure, then the ladders, and last the data behind them.
 func (r *Report) Figures() []output.Figure {
 	var figures []figure
-	if len(r.Points) > 0 {
-		for _, name := range r.Config.Measures {
-			if draw := measureFigures[name]; draw != nil {
-				figures = append(figures, draw(r)...)
-			}
+	for _, name := range r.Config.Measures {
+		means := r.meansOf(name)
+		if len(means) == 0 {
+			continue
+		}
+		if draw, has := measureFigures[name]; has {
+			figures = append(figures, draw(r, means)...)
+		} else {
+			figures = append(figures, defaultFigures(r, name, means)...)
 		}
 	}
-	for _, connection := range r.ladderView().split(connectionAxis) {
-		figures = append(figures, r.ladderFigures(connection)...)
-	}
-	return slices.Concat(figures, r.heatFigures(), r.evidenceFigures())
+	return slices.Concat(figures, r.ladderFigures(), r.evidenceFigures())
 }
 
 // ladderOf returns the ladder of a point's family.
-func (r *Report) ladderOf(p point.Point) ladder.Ladder {
+func (r *Report) ladderOf(p *point.Point) *ladder.Ladder {
 	i, _ := slices.BinarySearchFunc(r.Ladders, p.FamilyPlace(), func(l ladder.Ladder, place harness.Point) int {
 		return l.Place.Compare(place)
 	})
-	return r.Ladders[i]
+	return &r.Ladders[i]
 }
 
-// ladderAt returns the thresholds that hold at a point.
-func (r *Report) ladderAt(p point.Point) []ladder.Threshold { return r.ladderOf(p).At(p) }
+// thresholdsAt returns the thresholds that hold at a site. Without a window, it gets those of the largest.
+func (r *Report) thresholdsAt(s site) []ladder.Threshold {
+	l := r.ladderOf(s.point)
+	if s.place.Boundary == "" {
+		return l.Largest()
+	}
+	p := *s.point
+	p.Point.Point = *s.place
+	return l.At(p)
+}
+
+// find returns the threshold of a name, if it has a value.
+func find(thresholds []ladder.Threshold, name string) (t ladder.Threshold, found bool) {
+	for _, t := range thresholds {
+		if t.Name == name {
+			return t, t.Decided()
+		}
+	}
+	return ladder.Threshold{}, false
+}

@@ -2,135 +2,31 @@ package chart
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
+	"math"
 	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/geosweep/geosweep/experiments/internal/point"
-	"github.com/geosweep/geosweep/experiments/internal/spec"
-	"github.com/geosweep/geosweep/harness/summary"
-	"github.com/geosweep/geosweep/plots"
 )
 
-// datum is a row of the summary with the point that it belongs to.
-type datum struct {
-	*summary.Row
-	point    *point.Point
-	metric   string  // without its distance
-	distance float64 // of a metric named by [measure.AtDistance]
-}
+// sited is anything with a site.
+type sited interface{ at() site }
 
-// axis is something in which rows differ. An axis may depend on those of lower rank, as λ = 2·λ₀ does on a param.
-type axis struct {
-	rank         int
-	symbol, name string
-}
+// view is some things with sites, in the order of the report's tables.
+type view[T sited] []T
 
-const paramRank = 4
-
-var (
-	connectionAxis = axis{1, "", "connection"}
-	dimensionAxis  = axis{2, "d", "dimension d"}
-	boundaryAxis   = axis{3, "", "boundary"}
-	noiseAxis      = axis{5, "σ", "location noise σ in each coordinate"}
-	volumeAxis     = axis{6, "n", "volume n of the window"}
-	lambdaAxis     = axis{7, "λ", "intensity λ"}
-	distanceAxis   = axis{8, "r", "distance r"}
-)
-
-const noiseParam = "location_noise"
-
-func (a axis) value(d datum) float64 {
-	switch a {
-	case dimensionAxis:
-		return float64(d.Point.D)
-	case noiseAxis:
-		return d.point.LocationNoise
-	case volumeAxis:
-		return d.Point.N
-	case lambdaAxis:
-		return d.Lambda
-	case distanceAxis:
-		return d.distance
-	}
-	for _, p := range d.Point.Params {
-		if p.Name == a.name && a.rank == paramRank {
-			return p.Value
-		}
-	}
-	return 0
-}
-
-// coordinate is a place on an axis: a number or a word.
-type coordinate struct {
-	number float64
-	word   string
-}
-
-func (a axis) of(d datum) coordinate {
-	switch a {
-	case connectionAxis:
-		return coordinate{word: d.Point.Connection}
-	case boundaryAxis:
-		return coordinate{word: d.Point.Boundary}
-	}
-	return coordinate{number: a.value(d)}
-}
-
-func (c coordinate) compare(other coordinate) int {
-	return cmp.Or(cmp.Compare(c.number, other.number), strings.Compare(c.word, other.word))
-}
-
-// view is some rows of one measure, in the table's order. It is never empty.
-type view []datum
-
-// view returns a measure's rows, or nil. Only overlap heeds the location noise, so the others keep one level of it.
-func (r *Report) view(measure string) view {
-	var v view
-	leastNoise := map[string]float64{}
-	for _, p := range r.Points {
-		if least, ok := leastNoise[p.Connection]; !ok || p.LocationNoise < least {
-			leastNoise[p.Connection] = p.LocationNoise
-		}
-	}
-	for i := range r.Points {
-		p := &r.Points[i]
-		if measure != "overlap" && p.LocationNoise > leastNoise[p.Connection] {
-			continue
-		}
-		rows := r.Table.At(p.Place())
-		for k := range rows {
-			if rows[k].Measure != measure {
-				continue
-			}
-			d := datum{Row: &rows[k], point: p, metric: rows[k].Metric.Name}
-			if metric, r, found := strings.Cut(d.metric, "_at_"); found && measure != "overlap" {
-				d.metric = metric
-				d.distance, _ = strconv.ParseFloat(r, 64) // atDistance wrote it
-			}
-			v = append(v, d)
-		}
-	}
-	return v
-}
-
-// axes lists, by rank, the axes that name a point of the view and its λ.
-func (v view) axes() []axis {
-	axes := []axis{connectionAxis, dimensionAxis, boundaryAxis, volumeAxis, lambdaAxis}
-	for _, d := range v {
-		for _, p := range d.Point.Params {
-			a := axis{paramRank, p.Name, p.Name}
-			if p.Name == noiseParam {
-				a = noiseAxis
-			}
-			if !slices.Contains(axes, a) && (a != noiseAxis || d.Measure == "overlap") {
+// axes lists, by rank, the axes on which any of the sites has a place.
+func (v view[T]) axes() []axis {
+	axes := []axis{connectionAxis, dimensionAxis, boundaryAxis, volumeAxis, lambdaAxis, distanceAxis}
+	for _, item := range v {
+		for _, p := range item.at().place.Params {
+			if a := paramAxis(p.Name); !slices.Contains(axes, a) {
 				axes = append(axes, a)
 			}
 		}
 	}
-	slices.SortStableFunc(axes, func(a, b axis) int { return a.rank - b.rank })
+	axes = slices.DeleteFunc(axes, func(a axis) bool {
+		return !slices.ContainsFunc(v, func(item T) bool { return a.of(item.at()) != coordinate{} })
+	})
+	slices.SortStableFunc(axes, func(a, b axis) int { return cmp.Compare(a.rank, b.rank) })
 	return axes
 }
 
@@ -138,47 +34,62 @@ func without(axes []axis, dropped ...axis) []axis {
 	return slices.DeleteFunc(slices.Clone(axes), func(a axis) bool { return slices.Contains(dropped, a) })
 }
 
-func (v view) where(keep func(datum) bool) view {
-	return slices.DeleteFunc(slices.Clone(v), func(d datum) bool { return !keep(d) })
+func (v view[T]) where(keep func(T) bool) view[T] {
+	var kept view[T]
+	for _, item := range v {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }
 
-func (v view) of(metric string) view {
-	return v.where(func(d datum) bool { return d.metric == metric })
-}
-
-// split groups the rows that agree on the axes, in ascending order.
-func (v view) split(axes ...axis) []view {
+// split groups the items that agree on the axes, in ascending order.
+func (v view[T]) split(axes ...axis) []view[T] {
 	if len(v) == 0 {
 		return nil
 	}
 	if len(axes) == 0 {
-		return []view{v}
+		return []view[T]{v}
 	}
 	if !v.varies(axes[0]) {
 		return v.split(axes[1:]...)
 	}
-	groups := map[coordinate]view{}
-	for _, d := range v {
-		c := axes[0].of(d)
-		groups[c] = append(groups[c], d)
+	groups := map[coordinate]view[T]{}
+	for _, item := range v {
+		c := axes[0].of(item.at())
+		groups[c] = append(groups[c], item)
 	}
-	var parts []view
+	var parts []view[T]
 	for _, c := range slices.SortedFunc(maps.Keys(groups), coordinate.compare) {
 		parts = append(parts, groups[c].split(axes[1:]...)...)
 	}
 	return parts
 }
 
-func (v view) varies(a axis) bool {
-	return slices.ContainsFunc(v, func(d datum) bool { return a.of(d) != a.of(v[0]) })
+func (v view[T]) varies(a axis) bool {
+	first := a.of(v[0].at())
+	return slices.ContainsFunc(v, func(item T) bool { return a.of(item.at()) != first })
 }
 
-func (v view) varying(axes []axis) []axis {
+func (v view[T]) varying(axes []axis) []axis {
 	return slices.DeleteFunc(slices.Clone(axes), func(a axis) bool { return !v.varies(a) })
 }
 
-// breadth is the most values that a takes while the other axes are fixed.
-func (v view) breadth(a axis, others []axis) int {
+// values lists the view's numbers on an axis, ascending.
+func (v view[T]) values(a axis) []float64 {
+	var values []float64
+	for _, item := range v {
+		if c := a.of(item.at()); c.isNumber {
+			values = append(values, c.number)
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// breadth is the most places that the sites have on an axis while the other axes are fixed.
+func (v view[T]) breadth(a axis, others []axis) int {
 	most := 0
 	for _, part := range v.split(others...) {
 		most = max(most, len(part.split(a)))
@@ -186,15 +97,17 @@ func (v view) breadth(a axis, others []axis) int {
 	return most
 }
 
-// abscissa picks what to plot against: the first preferred axis with three values or more, or else the
-// axis with the most values.
-func (v view) abscissa(preferred ...axis) axis {
+// fewestOnAxis is how many values make an axis worth plotting against.
+const fewestOnAxis = 3
+
+// abscissa picks what to plot against: the first preferred axis with enough values, or else the axis with the most.
+func (v view[T]) abscissa(preferred ...axis) axis {
 	axes := v.axes()
-	best, most := lambdaAxis, 1
+	best, most := preferred[len(preferred)-1], 1
 	for _, a := range slices.Concat(preferred, without(axes, connectionAxis, boundaryAxis)) {
 		earlier := slices.DeleteFunc(slices.Clone(axes), func(b axis) bool { return b.rank >= a.rank })
 		count := v.breadth(a, earlier)
-		if count >= 3 && slices.Contains(preferred, a) {
+		if count >= fewestOnAxis && slices.Contains(preferred, a) {
 			return a
 		}
 		if count > most {
@@ -204,76 +117,37 @@ func (v view) abscissa(preferred ...axis) axis {
 	return best
 }
 
-// independent returns the axes that tell curves against x apart. It leaves out those that merely follow x.
-func (v view) independent(x axis) []axis {
+// independent returns the axes that tell curves against x apart. It leaves out those that merely follow x, and takes
+// λ/λ₀ for λ if that joins more points.
+func (v view[T]) independent(x axis) []axis {
 	axes := without(v.axes(), x)
 	for _, a := range slices.Backward(slices.Clone(axes)) {
+		if a.rank < max(x.rank, paramRank) {
+			continue
+		}
 		rest := without(axes, a)
-		if a.rank >= max(x.rank, paramRank) && v.breadth(a, rest) > 1 && v.breadth(a, append(slices.Clip(rest), x)) == 1 {
+		if v.breadth(a, rest) > 1 && v.breadth(a, append(slices.Clip(rest), x)) == 1 {
 			axes = rest
+		}
+	}
+	if i := slices.Index(axes, lambdaAxis); i >= 0 {
+		relative := slices.Replace(slices.Clone(axes), i, i+1, relativeAxis)
+		defined := !slices.ContainsFunc(v, func(item T) bool { return math.IsInf(item.at().lambda0, 1) })
+		if defined && x.rank < lambdaRank && len(v.split(relative...)) < len(v.split(axes...)) {
+			return relative
 		}
 	}
 	return axes
 }
 
-// describe names the view's place on those of the axes where it has just one.
-func (v view) describe(axes []axis) []string {
-	var parts []string
-	for _, a := range axes {
-		switch c := a.of(v[0]); {
-		case v.varies(a):
-		case a.symbol == "":
-			parts = append(parts, c.word)
-		default:
-			parts = append(parts, a.symbol+" = "+plots.Number(c.number))
-		}
-	}
-	return parts
-}
-
-// caption gives the setting and the number of trials.
-func (v view) caption() string {
-	fewest, most := v[0].Trials, 0
-	for _, d := range v {
-		fewest, most = min(fewest, d.Trials), max(most, d.Trials)
-	}
-	trials := fmt.Sprintf("%d to %d trials", fewest, most)
-	if most == 1 {
-		trials = "1 trial"
-	} else if fewest == most {
-		trials = fmt.Sprintf("%d trials", most)
-	}
-	return strings.TrimPrefix(strings.Join(v.describe(v.axes()), ", ")+"; "+trials+" at each point", "; ")
-}
-
-// functions gives, as a further line, what the view's connection functions have in common.
-func (v view) functions() string {
-	if v.varies(connectionAxis) {
-		return ""
-	}
-	describe := func(shapeOf func(*point.Point) spec.Shape) string {
-		shape := shapeOf(v[0].point)
-		parts := []string{shape.Name}
-		for _, key := range slices.Sorted(maps.Keys(shape.Numbers)) {
-			if slices.ContainsFunc(v, func(d datum) bool { return shapeOf(d.point).Numbers[key] != shape.Numbers[key] }) {
-				parts = append(parts, key+" varies")
-			} else {
-				parts = append(parts, key+" = "+plots.Number(shape.Numbers[key]))
-			}
-		}
-		return strings.Join(parts, ", ")
-	}
-	return "\nfᵢₙ: " + describe(func(p *point.Point) spec.Shape { return p.In }) + "; fₒᵤₜ: " + describe(func(p *point.Point) spec.Shape { return p.Out })
-}
-
-// spread returns at most limit items, evenly spaced from the first to the last.
-func spread[T view | scene](items []T, limit int) []T {
+// spread returns at most limit items, evenly spaced and ending with the last.
+func spread[T any](items []T, limit int) []T {
 	if len(items) <= limit {
 		return items
 	}
 	picked := make([]T, limit)
 	for i := range picked {
-		picked[i] = items[i*(len(items)-1)/(limit-1)]
+		picked[i] = items[len(items)-1-(limit-1-i)*(len(items)-1)/max(limit-1, 1)]
 	}
 	return picked
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/geosweep/geosweep/experiments/dataset"
+	"github.com/geosweep/geosweep/experiments/internal/chart"
 	"github.com/geosweep/geosweep/experiments/internal/output"
 	"github.com/geosweep/geosweep/experiments/internal/picture"
 	"github.com/geosweep/geosweep/experiments/internal/point"
@@ -50,7 +51,7 @@ func (s Sampling) Write(ctx context.Context, out *output.Folder, formats output.
 		Lambda:  lambda,
 		Key:     p.Key(s.Trial),
 		Sample:  sample,
-		Caption: fmt.Sprintf("%s, λ = %.6g, trial %d", p.Place(), lambda, s.Trial),
+		Caption: fmt.Sprintf("%s; trial %d", chart.Setting(p, lambda), s.Trial),
 	}
 	figures, err := subject.Figures(ctx)
 	if err != nil {

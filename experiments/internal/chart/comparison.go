@@ -1,0 +1,66 @@
+package chart
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/plots"
+)
+
+// comparisonFigures sets each estimator against the first, on the same graphs, in overlap and in time.
+func (r *Report) comparisonFigures(means view[reading]) []figure {
+	estimators := r.Config.Estimators
+	if len(estimators) < 2 {
+		return nil
+	}
+	first := estimators[0]
+	var differences, times []quantity
+	for i, e := range estimators {
+		times = append(times, mean(e, e))
+		if i > 0 {
+			differences = append(differences, mean(measure.DifferenceMetric(e, first).Name, e))
+		}
+	}
+	paired := means.where(func(m reading) bool {
+		return slices.ContainsFunc(differences, func(q quantity) bool { return q.name == m.name })
+	})
+	return chart{
+		name:    "comparison",
+		title:   "Estimators on the same graphs",
+		note:    "Each difference is taken graph by graph. Times are by the clock, and include drawing the graph.",
+		against: []axis{lambdaAxis},
+		across:  []axis{volumeAxis},
+		panels: func(c *canvas) []plots.Panel {
+			gain := c.panel("", plots.Axis{Label: "overlap minus that of " + first}, differences...)
+			gain.Levels = []plots.Level{{Label: "as good as " + first, Y: 0}}
+			timed := c.selection
+			if timed.view = r.timesAt(c.view); timed.view == nil {
+				return []plots.Panel{gain}
+			}
+			return []plots.Panel{gain, timed.panel("", plots.Axis{Label: "seconds for a trial", Log: true}, times...)}
+		},
+	}.draw(r, paired)
+}
+
+// timesAt returns each estimator's time at the sites of some means.
+func (r *Report) timesAt(means view[reading]) view[reading] {
+	var times view[reading]
+	for _, same := range means.split(means.axes()...) {
+		at := same[0].site
+		start := sort.Search(len(r.Timings), func(i int) bool {
+			return cmp.Or(r.Timings[i].Point.Compare(*at.place), cmp.Compare(r.Timings[i].Lambda, at.lambda)) >= 0
+		})
+		for _, t := range r.Timings[start:] {
+			if t.Lambda != at.lambda || t.Point.Compare(*at.place) != 0 {
+				break
+			}
+			if t.Estimator != "" {
+				times = append(times, reading{site: at, name: t.Estimator, value: t.Seconds, low: math.NaN(), high: math.NaN()})
+			}
+		}
+	}
+	return times
+}

@@ -1,0 +1,171 @@
+package chart
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/geosweep/geosweep/harness/config"
+)
+
+// selection places the readings along x, and leaves out those that have no place or no value.
+func (q *query) selection() (selection, error) {
+	s := selection{report: q.report}
+	if q.X == "" {
+		q.X = q.defaultX().column
+	}
+	words := slices.DeleteFunc([]axis{connectionAxis, boundaryAxis}, func(a axis) bool { return a.column != q.X })
+	if len(words) == 0 {
+		x, err := config.Compile(q.X, q.scope.variables)
+		if err != nil {
+			return s, fmt.Errorf("--x: %w", err)
+		}
+		q.x = &x
+	}
+	if err := q.dropUndrawable(); err != nil {
+		return s, err
+	}
+	s.view = q.readings
+	if q.x != nil {
+		s.x = q.runningAxis()
+		s.position = func(m reading) float64 { return q.x.At(q.scope.row(m)) }
+	} else {
+		s.x = words[0]
+		names := categories(s)
+		if len(names) > mostCategories {
+			return s, fmt.Errorf("%d names are too many for the x axis; the limit is %d", len(names), mostCategories)
+		}
+		s.position = func(m reading) float64 { return float64(1 + slices.Index(names, words[0].of(m.site).word)) }
+	}
+	s.across = s.independent(s.x)
+	return s, nil
+}
+
+// categories lists the places on an axis of words.
+func categories(s selection) []string {
+	var names []string
+	for _, part := range s.split(s.x) {
+		names = append(names, s.x.of(part[0].site).word)
+	}
+	return names
+}
+
+// defaultX is λ for means. For thresholds it is the axis with the most values, a param first.
+func (q *query) defaultX() axis {
+	axes := q.readings.axes()
+	if slices.Contains(axes, lambdaAxis) {
+		return lambdaAxis
+	}
+	best, most := connectionAxis, 1
+	for _, a := range slices.Backward(without(axes, connectionAxis, boundaryAxis)) {
+		everywhere := !slices.ContainsFunc(q.readings, func(m reading) bool { return !a.of(m.site).isNumber })
+		if count := len(q.readings.values(a)); everywhere && count > most {
+			best, most = a, count
+		}
+	}
+	return best
+}
+
+// runningAxis returns the axis along which the points of a curve differ. It is the last one that x reads, directly
+// or else through a threshold, and that has several values.
+func (q *query) runningAxis() axis {
+	var direct, others []axis
+	for _, a := range slices.Backward(q.readings.axes()) {
+		if q.x.Uses(a.column) {
+			direct = append(direct, a)
+		} else if a.rank < volumeRank && a != boundaryAxis && q.usedThresholds() != nil {
+			others = append(others, a)
+		}
+	}
+	candidates := append(slices.Concat(direct, others), lambdaAxis)
+	for _, a := range candidates {
+		if q.readings.breadth(a, q.readings.independent(a)) > 1 {
+			return a
+		}
+	}
+	return candidates[0]
+}
+
+// usedThresholds names the thresholds that x reads.
+func (q *query) usedThresholds() []string {
+	var used []string
+	for _, name := range q.scope.thresholds {
+		if q.x != nil && q.x.Uses(name) {
+			used = append(used, name)
+		}
+	}
+	return used
+}
+
+// obstacle says why a reading cannot be drawn, if it cannot.
+func (q *query) obstacle(m reading) string {
+	if math.IsNaN(m.value) {
+		return q.whyMissing(m.name, m.site)
+	}
+	if q.x == nil {
+		return ""
+	}
+	row := q.scope.row(m)
+	for _, name := range q.usedThresholds() {
+		if value, has := row.Numbers[name]; !has || math.IsNaN(value) {
+			return q.whyMissing(name, m.site)
+		} else if math.IsInf(value, 0) {
+			return name + " is infinite"
+		}
+	}
+	if m.threshold != nil && q.x.Uses(lambdaAxis.column) {
+		return m.name + " is itself an intensity: plot it against d or a param, or draw it with --mark"
+	}
+	if x := q.x.At(row); math.IsNaN(x) || math.IsInf(x, 0) {
+		return fmt.Sprintf("%s has no finite value there", q.X)
+	}
+	return ""
+}
+
+func (q *query) whyMissing(name string, at site) string {
+	for _, t := range q.scope.thresholdsAt(at) {
+		if t.Name == name {
+			return fmt.Sprintf("%s has no value (%s)", name, t.Note)
+		}
+	}
+	return "the model has no " + name
+}
+
+// dropUndrawable warns of each reason for which it drops readings. It is an error if none is left.
+func (q *query) dropUndrawable() error {
+	const mostNamed = 4
+	var reasons []string
+	var kept view[reading]
+	dropped := map[string]view[reading]{}
+	for _, m := range q.readings {
+		reason := q.obstacle(m)
+		if reason == "" {
+			kept = append(kept, m)
+			continue
+		}
+		if dropped[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		dropped[reason] = append(dropped[reason], m)
+	}
+	if kept == nil {
+		return errors.New("nothing is left to plot: " + reasons[0])
+	}
+	axes := q.readings.varying(without(q.readings.axes(), volumeAxis, lambdaAxis, distanceAxis))
+	for _, reason := range reasons {
+		var names []string
+		parts := dropped[reason].split(axes...)
+		for _, part := range parts[:min(len(parts), mostNamed)] {
+			names = append(names, join(", ", describe(q.report, part, axes)...))
+		}
+		if len(parts) > mostNamed {
+			names = append(names, fmt.Sprint("and ", len(parts)-mostNamed, " more"))
+		}
+		which := cmp.Or(join("; ", names...), "some rows")
+		q.warnings = append(q.warnings, fmt.Sprintf("Left out for %s: %s.", which, reason))
+	}
+	q.readings = kept
+	return nil
+}

@@ -1,0 +1,232 @@
+package chart
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/plots"
+)
+
+// Options says what to plot. Only Y is required. Each field is a flag of the plot command.
+type Options struct {
+	// Y names metrics, as in summary.csv, or thresholds, as in thresholds.csv, or "ratio".
+	Y []string
+	// X and Where are expressions over a row's columns and its model's thresholds. X defaults to lambda or, for
+	// thresholds, to what the models differ in. It may also be "connection" or "boundary".
+	X, Where string
+	// Marks names thresholds to draw as vertical lines.
+	Marks      []string
+	LogX, LogY bool
+	// XRange and YRange fix an axis, unless they are zero.
+	XRange, YRange [2]float64
+	// Width and Height are in points, as in 85 * plots.Millimetre, which is the default width.
+	Width, Height         float64
+	Title, XLabel, YLabel string
+	// Labels replace the names of the curves, in the order of the legend.
+	Labels []string
+	// Evidence draws, for one threshold of one model, the curves from which it was found.
+	Evidence bool
+}
+
+// Plot is a figure that a user asked for.
+type Plot struct {
+	Figure plots.Figure
+	// Caption says what the figure shows, and whose its thresholds are.
+	Caption string
+	// Warnings name the selected rows that could not be drawn.
+	Warnings []string
+
+	numbers [][]string // the rows of the CSV file
+}
+
+// Limits beyond which a figure cannot be read.
+const (
+	mostPlottedCurves = 20
+	mostMarks         = 12
+	mostCategories    = 12
+)
+
+// The widths of a column and of the text in most two-column journals.
+const (
+	columnWidth = 85 * plots.Millimetre
+	pageWidth   = 180 * plots.Millimetre
+)
+
+// Plot draws what the options ask for. Its errors are all of the type [harness.InputError].
+func (r *Report) Plot(o Options) (*Plot, error) {
+	p, err := r.plot(o)
+	if err != nil {
+		return nil, harness.BadInput("%w", err)
+	}
+	return p, nil
+}
+
+func (r *Report) plot(o Options) (*Plot, error) {
+	q, err := r.newQuery(o)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plot{}
+	if o.Evidence {
+		err = q.drawEvidence(p)
+	} else {
+		err = q.drawCurves(p)
+	}
+	if err != nil {
+		return nil, err
+	}
+	f := &p.Figure
+	f.Title = o.Title
+	f.Width = cmp.Or(o.Width, min(columnWidth*float64(len(f.Panels)), pageWidth))
+	f.Height = o.Height
+	f.OmitRemarks = true
+	if err := o.customise(&f.Panels[0]); err != nil {
+		return nil, err
+	}
+	remarks, err := f.Remarks()
+	if err != nil {
+		return nil, err
+	}
+	p.Warnings = q.warnings
+	p.Caption = join(" ", p.Caption, join(" ", remarks...), join(" ", q.warnings...), "Computed with geosweep.")
+	p.numbers = q.numbers(f.Panels)
+	return p, nil
+}
+
+// customise applies the user's labels and axes.
+func (o Options) customise(p *plots.Panel) error {
+	if o.Labels != nil && len(o.Labels) != len(p.Series) {
+		var names []string
+		for _, s := range p.Series {
+			names = append(names, s.Label)
+		}
+		return fmt.Errorf("%d labels for %d curves: give one for each of %q", len(o.Labels), len(names), names)
+	}
+	var xs, ys []float64
+	for i, s := range p.Series {
+		if o.Labels != nil {
+			p.Series[i].Group = cmp.Or(s.Group, s.Label)
+			p.Series[i].Label = o.Labels[i]
+		}
+		xs = append(xs, s.X...)
+		ys = append(ys, s.Y...)
+	}
+	if err := customiseAxis(&p.X, o.XLabel, o.LogX, o.XRange, xs); err != nil {
+		return fmt.Errorf("the x axis: %w", err)
+	}
+	if err := customiseAxis(&p.Y, o.YLabel, o.LogY, o.YRange, ys); err != nil {
+		return fmt.Errorf("the y axis: %w", err)
+	}
+	return nil
+}
+
+func customiseAxis(a *plots.Axis, label string, log bool, limits [2]float64, values []float64) error {
+	a.Label = cmp.Or(label, a.Label)
+	a.Log = a.Log || log
+	if a.Log && !slices.ContainsFunc(values, func(v float64) bool { return v > 0 && !math.IsInf(v, 1) }) {
+		return errors.New("a log axis needs a value above 0")
+	}
+	if limits == [2]float64{} {
+		return nil
+	}
+	a.Min, a.Max = limits[0], limits[1]
+	ordered := a.Min < a.Max && !math.IsInf(a.Max-a.Min, 0)
+	if !ordered || (a.Log && a.Min <= 0) {
+		return fmt.Errorf("from %g to %g: give two finite, rising numbers, above 0 on a log axis", a.Min, a.Max)
+	}
+	if !slices.ContainsFunc(values, func(v float64) bool { return a.Min <= v && v <= a.Max }) {
+		return fmt.Errorf("no value lies from %g to %g", a.Min, a.Max)
+	}
+	return nil
+}
+
+func (q *query) drawCurves(p *Plot) error {
+	s, err := q.selection()
+	if err != nil {
+		return err
+	}
+	quantities := q.quantities()
+	curves := lines(s.curves(), quantities)
+	if len(curves) > mostPlottedCurves {
+		return tooManyCurves(s, len(curves))
+	}
+	panel := plots.Panel{X: q.xAxis(s), Y: plots.Axis{Label: q.yLabel()}}
+	kind := plots.ErrorBars
+	if s.x.ofWords() && q.x == nil {
+		kind = plots.Points
+	}
+	for _, c := range curves {
+		panel.Series = append(panel.Series, s.series(c, kind))
+	}
+	marks, err := q.marks(s, curves)
+	if err != nil {
+		return err
+	}
+	panel.Marks = merged(marks)
+	p.Figure.Panels = []plots.Panel{panel}
+	p.Caption = q.caption(s, panel, marks)
+	return nil
+}
+
+// tooManyCurves says what the curves differ in, and how to choose among them.
+func tooManyCurves(s selection, count int) error {
+	var differences []string
+	example := "name fewer quantities"
+	for _, a := range s.varying(s.across) {
+		parts := s.split(a)
+		differences = append(differences, fmt.Sprintf("%s (%d values)", a.column, len(parts)))
+		last := a.of(parts[len(parts)-1][0].site)
+		switch {
+		case a.ofWords():
+			example = fmt.Sprintf("keep fewer, as with --where '%s == %q'", a.column, last.word)
+		case a != relativeAxis:
+			example = fmt.Sprintf("keep fewer, as with --where '%s == %v'", a.column, last.number)
+		}
+	}
+	return fmt.Errorf("%d curves are too many to read; the limit is %d. They differ in %s: %s",
+		count, mostPlottedCurves, cmp.Or(strings.Join(differences, ", "), "their quantity"), example)
+}
+
+func (q *query) marks(s selection, curves []curve) ([]mark, error) {
+	var all []mark
+	for _, name := range q.Marks {
+		if s.x != lambdaAxis {
+			return nil, fmt.Errorf("%s is an intensity: it can be marked only on curves that run along lambda", name)
+		}
+		marks := s.marksOf(name, curves)
+		if marks == nil {
+			return nil, fmt.Errorf("cannot mark %s: %s", name, q.whyMissing(name, curves[0].view[0].site))
+		}
+		for _, m := range marks {
+			m.IntervalLabel = "95% interval"
+			all = append(all, m)
+		}
+	}
+	if len(all) > mostMarks {
+		return nil, fmt.Errorf("%d marks are too many to read; the limit is %d. Keep fewer models with --where, "+
+			"or divide by the threshold, as in --x lambda/%s", len(all), mostMarks, q.Marks[0])
+	}
+	return all, nil
+}
+
+func (q *query) drawEvidence(p *Plot) error {
+	if q.X != "" || q.Marks != nil || len(q.Y) > 1 || q.readings[0].threshold == nil {
+		return errors.New("--evidence needs one threshold in --y, and takes no --x or --mark")
+	}
+	if len(q.readings) > 1 {
+		return fmt.Errorf("--evidence draws one model, and %d are selected: choose one with --where", len(q.readings))
+	}
+	t := *q.readings[0].threshold
+	if !hasEvidence(t) {
+		return fmt.Errorf("%s has no curves of its own here: they come with the thresholds that bounds simulates", t.Name)
+	}
+	f := evidenceFigure(t)
+	p.Figure.Panels = f.Panels
+	p.Caption = fmt.Sprintf("%s. Setting: %s. %s", f.Title, subtitle(q.report, q.readings), f.Note)
+	return nil
+}

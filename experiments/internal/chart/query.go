@@ -1,0 +1,150 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/experiments/internal/table"
+	"github.com/geosweep/geosweep/harness/config"
+	"github.com/geosweep/geosweep/harness/summary"
+)
+
+// query is the readings that a user's options select.
+type query struct {
+	Options
+	report   *Report
+	scope    *scope
+	readings view[reading]
+	x        *config.Expression // nil for an axis of words
+	warnings []string
+}
+
+func (r *Report) newQuery(o Options) (*query, error) {
+	o.X = strings.TrimSpace(o.X)
+	o.Y, o.Marks = distinctNames(o.Y), distinctNames(o.Marks)
+	all := r.allReadings()
+	q := &query{Options: o, report: r, scope: newScope(r, all)}
+	valid := quantities(all)
+	if len(o.Y) == 0 {
+		return nil, fmt.Errorf("name what to plot with --y: the choices are %s", strings.Join(listed(valid), ", "))
+	}
+	for _, name := range o.Y {
+		found := all.where(func(m reading) bool { return m.name == name })
+		if found == nil {
+			found = atOneDistance(all, name)
+		}
+		if found == nil {
+			return nil, config.Unknown("metric or threshold", name, listed(valid))
+		}
+		q.readings = append(q.readings, found...)
+	}
+	for _, name := range o.Marks {
+		if !slices.Contains(q.scope.thresholds, name) {
+			return nil, config.Unknown("threshold", name, q.scope.thresholds)
+		}
+	}
+	return q, q.filter()
+}
+
+func distinctNames(names []string) []string {
+	var distinct []string
+	for _, name := range names {
+		if name = strings.TrimSpace(name); name != "" && !slices.Contains(distinct, name) {
+			distinct = append(distinct, name)
+		}
+	}
+	return distinct
+}
+
+// allReadings returns every mean, and then every threshold.
+func (r *Report) allReadings() view[reading] {
+	var all view[reading]
+	for i := range r.Points {
+		p := &r.Points[i]
+		all = append(all, r.meansAt(p, &p.Point.Point, func(*summary.Row) bool { return true })...)
+	}
+	for _, m := range r.models() {
+		for _, t := range append(slices.Clip(m.ladder.Thresholds), table.Ratio(*m.ladder)) {
+			all = append(all, m.reading(t))
+		}
+	}
+	return all
+}
+
+// atOneDistance returns the means that summary.csv has under a name with a distance in it.
+func atOneDistance(all view[reading], name string) view[reading] {
+	found := all.where(func(m reading) bool { return m.mean != nil && m.mean.Metric.Name == name })
+	for i := range found {
+		found[i].name, found[i].distance = name, math.NaN()
+	}
+	return found
+}
+
+// listed leaves the many bins of histograms out of a list of names.
+func listed(names []string) []string {
+	var bins []string
+	for bin := range measure.HistogramBins {
+		bins = append(bins, measure.BinMetric("same", bin), measure.BinMetric("different", bin))
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(bins, name) })
+}
+
+// filter keeps the readings for which Where holds.
+func (q *query) filter() error {
+	if strings.TrimSpace(q.Where) == "" {
+		return nil
+	}
+	where, err := config.Compile(q.Where, q.scope.variables)
+	if err != nil {
+		return fmt.Errorf("--where: %w", err)
+	}
+	holds := func(m reading) bool {
+		value := where.At(q.scope.row(m))
+		return value != 0 && !math.IsNaN(value)
+	}
+	kept := q.readings.where(func(m reading) bool {
+		if m.place.Boundary != "" {
+			return holds(m)
+		}
+		// A threshold without a window belongs to each of its model's.
+		points := q.report.ladderOf(m.point).Points
+		for i := range points {
+			if m.place = &points[i].Point.Point; holds(m) {
+				return true
+			}
+		}
+		return false
+	})
+	if kept == nil {
+		return fmt.Errorf("--where %q selects no row of %s. The rows have %s",
+			q.Where, strings.Join(q.Y, " or "), q.inventory())
+	}
+	q.readings = kept
+	return nil
+}
+
+// inventory lists the places of the readings on each axis.
+func (q *query) inventory() string {
+	const mostListed = 12
+	var lists []string
+	for _, a := range q.readings.axes() {
+		var values []string
+		parts := q.readings.split(a)
+		for _, part := range spread(parts, mostListed) {
+			if c := a.of(part[0].site); c.isNumber {
+				values = append(values, summary.Exact(c.number))
+			} else if c.word != "" {
+				values = append(values, fmt.Sprintf("%q", c.word))
+			}
+		}
+		list := a.column + " = " + strings.Join(values, ", ")
+		if len(parts) > mostListed {
+			list += " and others"
+		}
+		lists = append(lists, list)
+	}
+	return strings.Join(lists, "; ")
+}

@@ -1,0 +1,117 @@
+package chart
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/internal/measure"
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/summary"
+)
+
+// reading is the value of a quantity at a site, with its 95% interval or NaN.
+type reading struct {
+	site
+	name, label      string // of the quantity; that of a metric is without its distance
+	value, low, high float64
+	// One of these is where the reading comes from, unless it is a time.
+	mean      *summary.Row
+	threshold *ladder.Threshold
+}
+
+// named returns the readings of one quantity.
+func named(v view[reading], name string) view[reading] {
+	return v.where(func(r reading) bool { return r.name == name })
+}
+
+// quantities lists the names of the readings, in order of first appearance.
+func quantities(v view[reading]) []string {
+	var names []string
+	seen := map[string]bool{}
+	for _, r := range v {
+		if !seen[r.name] {
+			seen[r.name] = true
+			names = append(names, r.name)
+		}
+	}
+	return names
+}
+
+// meansAt returns the means of a point, each with the given place.
+func (r *Report) meansAt(p *point.Point, place *harness.Point, keep func(*summary.Row) bool) view[reading] {
+	var v view[reading]
+	distances := map[string][]float64{} // by measure
+	lambda0, _ := r.ladderOf(p).Find("lambda0")
+	rows := r.Table.At(p.Place())
+	for i := range rows {
+		row := &rows[i]
+		if !keep(row) {
+			continue
+		}
+		m := reading{site: siteAt(p, place), name: row.Metric.Name, label: row.Metric.Label, mean: row}
+		m.lambda, m.lambda0 = row.Lambda, lambda0.Value
+		m.value, m.low, m.high = row.Mean, row.Low, row.High
+		if list, has := measureDistances[row.Measure]; has && distances[row.Measure] == nil {
+			distances[row.Measure], _ = list(*p) // a point with rows has passed its checks
+		}
+		for _, distance := range distances[row.Measure] {
+			if metric, found := strings.CutSuffix(row.Metric.Name, measure.AtDistance("", distance)); found {
+				m.name, m.distance = metric, distance
+			}
+		}
+		v = append(v, m)
+	}
+	return v
+}
+
+// meansOf returns a measure's means. Only overlap heeds the location noise, so the others keep one level of it.
+func (r *Report) meansOf(name string) view[reading] {
+	leastNoise := map[string]float64{}
+	for _, p := range r.Points {
+		if least, seen := leastNoise[p.Connection]; !seen || p.LocationNoise < least {
+			leastNoise[p.Connection] = p.LocationNoise
+		}
+	}
+	var v view[reading]
+	for i := range r.Points {
+		p := &r.Points[i]
+		place := p.Place()
+		if name != measure.Overlap.Name {
+			if p.LocationNoise > leastNoise[p.Connection] {
+				continue
+			}
+			isNoise := func(param harness.Param) bool { return param.Name == noiseAxis.column }
+			place.Params = slices.DeleteFunc(slices.Clone(place.Params), isNoise)
+		}
+		v = append(v, r.meansAt(p, &place, func(row *summary.Row) bool { return row.Measure == name })...)
+	}
+	return v
+}
+
+// model is a ladder with its site.
+type model struct {
+	site
+	ladder *ladder.Ladder
+}
+
+func (r *Report) models() view[model] {
+	models := make(view[model], len(r.Ladders))
+	for i := range r.Ladders {
+		l := &r.Ladders[i]
+		models[i] = model{siteAt(&l.Points[0], &l.Place), l}
+	}
+	return models
+}
+
+// reading returns one of the model's thresholds, at the place that it depends on.
+func (m model) reading(t ladder.Threshold) reading {
+	found := reading{site: siteAt(m.point, &t.Point), name: t.Name, label: t.Label, value: t.Value, threshold: &t}
+	found.low, found.high = math.NaN(), math.NaN()
+	if t.HasInterval() {
+		found.low, found.high = t.Low, t.High
+	}
+	return found
+}

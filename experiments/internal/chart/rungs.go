@@ -1,0 +1,181 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/experiments/threshold"
+	"github.com/geosweep/geosweep/plots"
+)
+
+// rung is one threshold of each of several models. Where a model lacks it, the value is NaN.
+type rung struct {
+	name, label string
+	thresholds  []ladder.Threshold
+}
+
+// rungsOf returns the thresholds that keep accepts and that have a value in some model, in the ladder's order.
+func rungsOf(models view[model], keep func(ladder.Threshold) bool) []rung {
+	var rungs []rung
+	for i, m := range models {
+		next := 0 // a rung that earlier models lack goes after its neighbour in this ladder
+		for _, t := range m.ladder.Largest() {
+			if !keep(t) || !t.Decided() {
+				continue
+			}
+			k := slices.IndexFunc(rungs, func(r rung) bool { return r.name == t.Name })
+			if k < 0 {
+				k = next
+				missing := ladder.Threshold{Estimate: threshold.Undecided("")}
+				thresholds := slices.Repeat([]ladder.Threshold{missing}, len(models))
+				rungs = slices.Insert(rungs, k, rung{t.Name, t.Label, thresholds})
+			}
+			rungs[k].thresholds[i] = t
+			next = k + 1
+		}
+	}
+	return rungs
+}
+
+// onLadder accepts the thresholds of detection, which are the bounds and the estimators' own.
+func onLadder(t ladder.Threshold) bool {
+	return t.Kind == ladder.Lower || t.Kind == ladder.Upper || t.Estimator != ""
+}
+
+// finite returns the thresholds that have a place on an axis.
+func (r rung) finite() []ladder.Threshold {
+	return slices.DeleteFunc(slices.Clone(r.thresholds), func(t ladder.Threshold) bool {
+		return !t.Decided() || math.IsInf(t.Value, 1)
+	})
+}
+
+// extent returns the ends of the finite intervals. Without any, they are +Inf and 0.
+func (r rung) extent() (least, most float64) {
+	least = math.Inf(1)
+	for _, t := range r.finite() {
+		from, to := t.Range()
+		// An end far from its value would take up most of a log axis.
+		least = min(least, max(from, t.Value/2))
+		most = max(most, min(to, 2*t.Value))
+	}
+	return least, most
+}
+
+// coalesced joins the rungs that are equal in every model, since one would hide the other.
+func coalesced(rungs []rung) []rung {
+	var kept []rung
+	for _, r := range rungs {
+		i := slices.IndexFunc(kept, func(k rung) bool {
+			return slices.EqualFunc(k.thresholds, r.thresholds, func(a, b ladder.Threshold) bool {
+				return cmp.Compare(a.Value, b.Value) == 0
+			})
+		})
+		if i < 0 {
+			kept = append(kept, r)
+		} else {
+			kept[i].label += " = " + r.label
+		}
+	}
+	return kept
+}
+
+// series draws the rung against the given positions of its models. A horizontal one has λ along the x axis.
+func (r rung) series(positions []float64, kind plots.Kind, horizontal bool) plots.Series {
+	s := plots.Series{Label: r.label, Kind: kind, Horizontal: horizontal}
+	for i, t := range r.thresholds {
+		from, to := t.Range()
+		s.Add(positions[i], t.Value, from, to)
+	}
+	if horizontal {
+		s.X, s.Y = s.Y, s.X
+	}
+	return s
+}
+
+// lambdaScale returns a log axis for the rungs. An upper bound that another improves on is let off the axis if it is
+// far above all else, and the note then gives its values.
+func lambdaScale(rungs []rung) (a plots.Axis, note string) {
+	const (
+		far    = 5   // times the largest other value
+		margin = 1.3 // at each end
+	)
+	a = plots.Axis{Label: lambdaAxis.label, Log: true}
+	least, most := math.Inf(1), 0.0
+	var weaker []rung
+	for _, r := range rungs {
+		from, to := r.extent()
+		least = min(least, from)
+		if r.improvedOn(rungs) {
+			weaker = append(weaker, r)
+		} else {
+			most = max(most, to)
+		}
+	}
+	top := most
+	for _, r := range weaker {
+		if _, to := r.extent(); to <= far*most {
+			top = max(top, to)
+		}
+	}
+	if top == 0 {
+		return a, ""
+	}
+	a.Min, a.Max = least/margin, top*margin
+	for _, r := range weaker {
+		note = join(" ", note, r.beyond(a.Max))
+	}
+	return a, note
+}
+
+// improvedOn reports whether the rung is an upper bound, and another is lower in some model.
+func (r rung) improvedOn(rungs []rung) bool {
+	for _, other := range rungs {
+		for i, t := range r.thresholds {
+			better := other.thresholds[i]
+			if t.Kind == ladder.Upper && better.Kind == ladder.Upper && better.Value < t.Value {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// beyond gives the finite values above a limit, in a sentence.
+func (r rung) beyond(limit float64) string {
+	off := slices.DeleteFunc(r.finite(), func(t ladder.Threshold) bool { return t.Value <= limit })
+	slices.SortFunc(off, func(a, b ladder.Threshold) int { return cmp.Compare(a.Value, b.Value) })
+	if len(off) == 0 {
+		return ""
+	}
+	values := slices.Compact([]string{valueText(off[0]), valueText(off[len(off)-1])})
+	return fmt.Sprintf("There %s is %s.", r.label, strings.Join(values, " to "))
+}
+
+// rungsNote gives the commonest source of each rung, and the windows of those that depend on theirs.
+func rungsNote(rungs []rung) string {
+	var typical []ladder.Threshold
+	for _, r := range rungs {
+		counts := map[string]int{}
+		var volumes []float64
+		var commonest ladder.Threshold
+		for _, t := range r.finite() {
+			counts[t.Source]++
+			if counts[t.Source] > counts[commonest.Source] || commonest.Name == "" {
+				commonest = t
+			}
+			volumes = append(volumes, t.Point.N)
+		}
+		if commonest.InOneWindow() {
+			ends := slices.Compact([]string{setting(slices.Min(volumes)), setting(slices.Max(volumes))})
+			commonest.Label += " at n = " + strings.Join(ends, " to ")
+		}
+		if commonest.Name != "" {
+			typical = append(typical, commonest)
+		}
+	}
+	return sources(typical)
+}

@@ -1,0 +1,180 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/geosweep/geosweep/plots"
+)
+
+// mostCurves keeps an automatic panel legible. summary.csv always has everything.
+const mostCurves = 12
+
+// selection is the readings of one figure, with the roles of their axes.
+type selection struct {
+	report *Report
+	view[reading]
+	x      axis
+	across []axis // whose values share a panel as curves
+	// position, if set, places a reading along the x axis, in place of its value on x.
+	position func(reading) float64
+}
+
+func (s selection) place(r reading) float64 {
+	if s.position != nil {
+		return s.position(r)
+	}
+	return s.x.value(r.site)
+}
+
+// curve is the readings that one line joins. It may hold several quantities.
+type curve struct {
+	view[reading]
+	words []string // what tells it from the others
+	// Curves of one group share a colour, and those of one variant their dashes.
+	group, variant string
+}
+
+// curves splits the selection, and names each part by what differs.
+func (s selection) curves() []curve {
+	varying := s.varying(s.across)
+	var curves []curve
+	for _, part := range s.split(varying...) {
+		curves = append(curves, curve{view: part, words: describe(s.report, part, varying)})
+	}
+	return curves
+}
+
+// styled gives the curves groups and variants. Where they differ in several things, the last is shown by dashes and the
+// others by colour, so that like goes with like.
+func styled(curves []curve) []curve {
+	const mostVariants = 4
+	groups, variants := map[string]bool{}, map[string]bool{}
+	for i, c := range curves {
+		last := max(len(c.words)-1, 0)
+		curves[i].group = strings.Join(c.words[:last], ", ")
+		curves[i].variant = strings.Join(c.words[last:], "")
+		groups[curves[i].group] = true
+		variants[curves[i].variant] = true
+	}
+	paired := len(groups) > 1 && len(groups) < len(curves) && !groups[""]
+	if paired && len(groups) <= plots.SeriesInks && len(variants) <= mostVariants {
+		return curves
+	}
+	for i, c := range curves {
+		curves[i].group = cmp.Or(strings.Join(c.words, ", "), "the only curve")
+		curves[i].variant = ""
+	}
+	return curves
+}
+
+// quantity is something to draw along each curve of a selection.
+type quantity struct {
+	name, label string
+	kind        plots.Kind
+}
+
+// mean is a quantity with bars, which stay apart where bands would merge.
+func mean(name, label string) quantity { return quantity{name, label, plots.ErrorBars} }
+
+// reference is a dashed line with no interval. It takes the colour of the curve that it belongs to.
+func reference(name, label string) quantity { return quantity{name, label, plots.Reference} }
+
+// lines returns a curve for each quantity and each curve of the selection that has it.
+func lines(curves []curve, quantities []quantity) []curve {
+	var all []curve
+	for _, q := range quantities {
+		for _, c := range curves {
+			words := c.words
+			if q.label != "" {
+				words = append([]string{q.label}, words...)
+			}
+			if readings := named(c.view, q.name); readings != nil {
+				all = append(all, curve{view: readings, words: words})
+			}
+		}
+	}
+	return styled(all)
+}
+
+// series joins the readings of one quantity from left to right.
+func (s selection) series(c curve, kind plots.Kind) plots.Series {
+	series := plots.Series{Label: strings.Join(c.words, ", "), Kind: kind, Group: c.group, Variant: c.variant}
+	leftToRight := func(a, b reading) int { return cmp.Compare(s.place(a), s.place(b)) }
+	for _, r := range slices.SortedStableFunc(slices.Values(c.view), leftToRight) {
+		series.Add(s.place(r), r.value, r.low, r.high)
+	}
+	return series
+}
+
+// shown returns the curves of an automatic panel.
+func (s selection) shown() []curve { return styled(spread(s.curves(), mostCurves)) }
+
+// omitted says how many curves a panel leaves out, if any.
+func (s selection) omitted() string {
+	if count := len(s.split(s.across...)); count > mostCurves {
+		return fmt.Sprintf("%d of %d curves are shown; summary.csv has all.", mostCurves, count)
+	}
+	return ""
+}
+
+// panel draws quantities against the selection's x axis. All but the references must be of one kind.
+func (s selection) panel(title string, y plots.Axis, quantities ...quantity) plots.Panel {
+	p := plots.Panel{Title: title, X: s.xAxis(), Y: y}
+	curves := s.shown()
+	isReference := func(q quantity) bool { return q.kind == plots.Reference }
+	measured := slices.DeleteFunc(slices.Clone(quantities), isReference)
+	for _, line := range lines(curves, measured) {
+		p.Series = append(p.Series, s.series(line, measured[0].kind))
+		p.Y.Label = cmp.Or(p.Y.Label, line.view[0].label, line.view[0].name)
+	}
+	for _, q := range quantities {
+		for _, c := range curves {
+			if c.view = named(c.view, q.name); c.view == nil || !isReference(q) {
+				continue
+			}
+			series := s.series(c, plots.Reference)
+			series.Label, series.Low, series.High = q.label, nil, nil
+			if len(measured) > 1 || measured[0].label != "" { // it belongs to no one of them
+				series.Group = ""
+			}
+			p.Series = append(p.Series, series)
+		}
+	}
+	return p
+}
+
+// xAxis is logarithmic if the values are spread that way.
+func (s selection) xAxis() plots.Axis {
+	a := axisFor(s.x, s.values(s.x))
+	a.Log = a.Log || (s.x == lambdaAxis && s.view[0].point.LogLambda)
+	return a
+}
+
+// axisFor suits an axis of a panel to its ascending values.
+func axisFor(x axis, values []float64) plots.Axis {
+	const (
+		leastLogRatio = 8
+		nearGeometric = 1.3 // the median over the geometric mean of the ends, at most
+	)
+	a := plots.Axis{Label: x.label}
+	if len(values) == 0 {
+		return a
+	}
+	if x == dimensionAxis {
+		for _, d := range values {
+			a.Ticks = append(a.Ticks, plots.Tick{At: d, Label: plots.Number(d)})
+		}
+		return a
+	}
+	least, most := values[0], values[len(values)-1]
+	median := (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+	geometric := len(values) > fewestOnAxis && x != distanceAxis && median < nearGeometric*math.Sqrt(least*most)
+	a.Log = least > 0 && most >= leastLogRatio*least && (x == volumeAxis || geometric)
+	return a
+}
+
+func unitAxis(label string) plots.Axis { return plots.Axis{Label: label, Max: 1} }

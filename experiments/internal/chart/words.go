@@ -1,0 +1,211 @@
+package chart
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
+	"github.com/geosweep/geosweep/harness/number"
+	"github.com/geosweep/geosweep/plots"
+)
+
+// Significant digits of a setting. One with no more than typedDigits was typed rather than computed, and keeps all.
+const (
+	usualDigits = 6
+	typedDigits = 9
+	allDigits   = 17
+)
+
+// setting writes the value of a setting, with enough digits to tell it from its neighbours.
+func setting(value float64, neighbours ...float64) string {
+	digits := usualDigits
+	if number.Round(value, typedDigits) == value {
+		digits = typedDigits
+	}
+	for _, other := range neighbours {
+		for digits < allDigits && other != value && number.Round(other, digits) == number.Round(value, digits) {
+			digits++
+		}
+	}
+	return plots.Rounded(value, digits)
+}
+
+// valuesOn lists the numbers that the report has on an axis, ascending.
+func (r *Report) valuesOn(a axis) []float64 {
+	if values, known := r.values[a]; known {
+		return values
+	}
+	values := r.models().values(a)
+	for i := range r.Points {
+		p := &r.Points[i]
+		if c := a.of(siteAt(p, &p.Point.Point)); c.isNumber {
+			values = append(values, c.number)
+		}
+		if a == lambdaAxis {
+			values = append(values, p.Lambdas...)
+		}
+	}
+	slices.Sort(values)
+	if r.values == nil {
+		r.values = map[axis][]float64{}
+	}
+	r.values[a] = slices.Compact(values)
+	return r.values[a]
+}
+
+// number writes a value on an axis, unlike any other that the report has there.
+func (r *Report) number(a axis, value float64) string {
+	values := r.valuesOn(a)
+	i, _ := slices.BinarySearch(values, value)
+	return setting(value, values[max(i-1, 0):min(i+2, len(values))]...)
+}
+
+// describe names the view's place on those of the axes where it has just one.
+func describe[T sited](r *Report, v view[T], axes []axis) []string {
+	var words []string
+	for _, a := range axes {
+		switch c := a.of(v[0].at()); {
+		case v.varies(a) || c == coordinate{}:
+		case c.isNumber:
+			words = append(words, a.symbol+" = "+r.number(a, c.number))
+		default:
+			words = append(words, c.word)
+		}
+	}
+	return words
+}
+
+var plainName = strings.NewReplacer(" = ", "", "λ/λ₀", "lambda-over-lambda0-", "λ", "lambda", "σ", "noise", "×10", "e", "−", "minus", "⁻", "minus",
+	"⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
+
+// fileName joins the name of a kind of figure to the words of its setting.
+func fileName(kind string, words []string) string {
+	return plots.FileName(plainName.Replace(kind + " " + strings.Join(words, " ")))
+}
+
+// join joins the parts that are not empty.
+func join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+// subtitle gives all that the view's sites have in common.
+func subtitle[T sited](r *Report, v view[T]) string {
+	axes := v.axes()
+	if v.varies(lambdaAxis) {
+		axes = append(axes, relativeAxis)
+	}
+	return join("; ", join(", ", describe(r, v, axes)...), functions(v))
+}
+
+// Setting describes a point at one intensity, with its connection functions.
+func Setting(p point.Point, lambda float64) string {
+	s := siteAt(&p, &p.Point.Point)
+	s.lambda = lambda
+	return subtitle(&Report{}, view[site]{s})
+}
+
+// trials says how many trials the means have.
+func trials(v view[reading]) string {
+	var counts []int
+	for _, r := range v {
+		if r.mean != nil {
+			counts = append(counts, r.mean.Trials)
+		}
+	}
+	switch {
+	case counts == nil:
+		return ""
+	case slices.Max(counts) == 1:
+		return "1 trial"
+	case slices.Min(counts) == slices.Max(counts):
+		return fmt.Sprint(counts[0], " trials")
+	}
+	return fmt.Sprint(slices.Min(counts), " to ", slices.Max(counts), " trials")
+}
+
+// functions gives the connection functions of each of the view's connections, if they are few.
+func functions[T sited](v view[T]) string {
+	const mostConnections = 4
+	connections := v.split(connectionAxis)
+	if len(connections) > mostConnections {
+		return ""
+	}
+	var texts []string
+	for _, c := range connections {
+		in := shapeText(c, func(p *point.Point) spec.Shape { return p.In })
+		out := shapeText(c, func(p *point.Point) spec.Shape { return p.Out })
+		texts = append(texts, "fᵢₙ = "+in+", fₒᵤₜ = "+out)
+	}
+	if len(slices.Compact(slices.Clone(texts))) == 1 {
+		return texts[0]
+	}
+	for i, c := range connections {
+		texts[i] = c[0].at().place.Connection + ": " + texts[i]
+	}
+	return strings.Join(texts, "; ")
+}
+
+// shapeText writes a function of the view's points as the config gave it, such as "disk(p = b, radius = 1)".
+func shapeText[T sited](v view[T], shapeOf func(*point.Point) spec.Shape) string {
+	shape := shapeOf(v[0].at().point)
+	differs := func(differ func(other spec.Shape) bool) bool {
+		return slices.ContainsFunc(v, func(item T) bool { return differ(shapeOf(item.at().point)) })
+	}
+	var parts []string
+	if shape.Formula != "" {
+		parts = append(parts, formulaText(shape))
+	}
+	for _, key := range slices.Sorted(maps.Keys(shape.Numbers)) {
+		value := shape.Numbers[key]
+		switch {
+		case shape.Text[key] != "":
+			parts = append(parts, key+" = "+abridged(shape.Text[key]))
+		case differs(func(other spec.Shape) bool { return other.Numbers[key] != value }):
+			parts = append(parts, key+" varies")
+		default:
+			parts = append(parts, key+" = "+setting(value))
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(shape.Lists)) {
+		if differs(func(other spec.Shape) bool { return !slices.Equal(other.Lists[key], shape.Lists[key]) }) {
+			parts = append(parts, key+" varies")
+		} else {
+			parts = append(parts, key+" = "+listText(shape.Lists[key]))
+		}
+	}
+	if parts == nil {
+		return shape.Name
+	}
+	return shape.Name + "(" + strings.Join(parts, ", ") + ")"
+}
+
+// formulaText is the formula as it was typed or, in a folder that does not have that, as it was resolved.
+func formulaText(shape spec.Shape) string {
+	for key, text := range shape.Text {
+		if _, isNumber := shape.Numbers[key]; !isNumber {
+			return abridged(text)
+		}
+	}
+	return abridged(shape.Formula)
+}
+
+func listText(values []float64) string {
+	var numbers []string
+	for _, value := range values {
+		numbers = append(numbers, setting(value))
+	}
+	return "[" + abridged(strings.Join(numbers, ", ")) + "]"
+}
+
+// abridged takes the middle out of a text that would fill a line.
+func abridged(text string) string {
+	const kept = 50 // characters at each end
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) <= 2*kept {
+		return string(runes)
+	}
+	return string(runes[:kept]) + " … " + string(runes[len(runes)-kept:])
+}

@@ -1,0 +1,118 @@
+package table
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// latex needs no package, and is ASCII outside its comments. The notes are comments, for the user's caption.
+func (t table) latex() string {
+	keyName := func(name string) string {
+		if len(name) == 1 && unicode.IsLetter(rune(name[0])) {
+			return "$" + name + "$"
+		}
+		return escapeLaTeX(name)
+	}
+	name := func(c column) string { return escapeLaTeX(c.label) }
+	grid := t.grid(style{keyName: keyName, name: name, text: escapeLaTeX, figure: Figure.latex})
+	var b strings.Builder
+	for _, note := range t.notes(func(c column) string { return c.name }) {
+		fmt.Fprintf(&b, "%% %s\n", oneLine(note))
+	}
+	fmt.Fprintf(&b, "\\begin{tabular}{l%s}\n\\hline\n", strings.Repeat("r", len(grid[0])-1))
+	for i, row := range grid {
+		fmt.Fprintf(&b, "%s \\\\\n", strings.Join(row, " & "))
+		if i == 0 {
+			b.WriteString("\\hline\n")
+		}
+	}
+	return b.String() + "\\hline\n\\end{tabular}\n"
+}
+
+func (f Figure) latex() string {
+	math := f.Value
+	switch {
+	case f.Value == "":
+		return "--"
+	case f.Error != "":
+		math += ` \pm ` + f.Error
+	case f.Low != "":
+		math += fmt.Sprintf(`\;[%s, %s]`, f.Low, f.High)
+	}
+	if f.Power != 0 && math != f.Value {
+		math = "(" + math + ")"
+	}
+	if f.Power != 0 {
+		math += fmt.Sprintf(` \times 10^{%d}`, f.Power)
+	}
+	return "$" + strings.ReplaceAll(math, infinite, `\infty`) + "$"
+}
+
+// textCommands write the characters that mean something else to LaTeX, or that its default font lacks. Braces keep
+// [ and * from being read as arguments of the line break before them.
+var textCommands = map[rune]string{
+	'\\': `\textbackslash{}`, '{': `\{`, '}': `\}`, '$': `\$`, '&': `\&`, '#': `\#`, '%': `\%`, '_': `\_`,
+	'^': `\textasciicircum{}`, '~': `\textasciitilde{}`, '<': `\textless{}`, '>': `\textgreater{}`,
+	'|': `\textbar{}`, '"': `\texttt{\char34}`, '`': `\texttt{\char18}`, '[': `{[}`, ']': `{]}`, '*': `{*}`,
+	'ß': `\ss{}`, 'æ': `\ae{}`, 'Æ': `\AE{}`, 'œ': `\oe{}`, 'Œ': `\OE{}`, 'ø': `\o{}`, 'Ø': `\O{}`, 'ł': `\l{}`,
+	'Ł': `\L{}`, '–': `\textendash{}`, '—': `\textemdash{}`, '’': `'`,
+}
+
+// accentCommands are by combining character.
+var accentCommands = map[rune]string{
+	'\u0300': "\\`", '\u0301': `\'`, '\u0302': `\^`, '\u0303': `\~`, '\u0304': `\=`, '\u0306': `\u`, '\u0307': `\.`,
+	'\u0308': `\"`, '\u030a': `\r`, '\u030b': `\H`, '\u030c': `\v`, '\u0327': `\c`,
+}
+
+var mathCommands = map[rune]string{
+	'α': `\alpha`, 'β': `\beta`, 'γ': `\gamma`, 'δ': `\delta`, 'ε': `\varepsilon`, 'ζ': `\zeta`, 'η': `\eta`,
+	'θ': `\theta`, 'ι': `\iota`, 'κ': `\kappa`, 'λ': `\lambda`, 'μ': `\mu`, 'ν': `\nu`, 'ξ': `\xi`, 'ο': `o`,
+	'π': `\pi`, 'ρ': `\rho`, 'σ': `\sigma`, 'ς': `\varsigma`, 'τ': `\tau`, 'υ': `\upsilon`, 'φ': `\varphi`,
+	'χ': `\chi`, 'ψ': `\psi`, 'ω': `\omega`, 'Γ': `\Gamma`, 'Δ': `\Delta`, 'Θ': `\Theta`, 'Λ': `\Lambda`,
+	'Ξ': `\Xi`, 'Π': `\Pi`, 'Σ': `\Sigma`, 'Φ': `\Phi`, 'Ψ': `\Psi`, 'Ω': `\Omega`,
+	'½': `1/2`, '±': `\pm`, '×': `\times`, '−': `-`, '≤': `\le`, '≥': `\ge`, '≠': `\ne`, '≈': `\approx`,
+	'∞': `\infty`, '→': `\to`, '·': `\cdot`, '²': `{}^2`, '³': `{}^3`,
+	'₀': `{}_0`, '₁': `{}_1`, '₂': `{}_2`, '₃': `{}_3`, '₄': `{}_4`,
+	'₅': `{}_5`, '₆': `{}_6`, '₇': `{}_7`, '₈': `{}_8`, '₉': `{}_9`,
+}
+
+// escapeLaTeX makes text print as itself. A character that plain LaTeX cannot set is spelled out as its code.
+func escapeLaTeX(text string) string {
+	var b strings.Builder
+	inMath := false
+	for _, r := range norm.NFC.String(oneLine(text)) {
+		command, isMath := mathCommands[r]
+		if isMath != inMath {
+			b.WriteString("$")
+			inMath = isMath
+		} else if isMath && unicode.IsLetter(rune(command[0])) {
+			b.WriteString(" ") // or the letter would lengthen the name of the last command
+		}
+		if !isMath {
+			command = textCommand(r)
+		}
+		b.WriteString(command)
+	}
+	if inMath {
+		b.WriteString("$")
+	}
+	// Two hyphens or apostrophes would be joined into one sign.
+	return strings.NewReplacer("--", "-{}-{}", "''", "'{}'{}").Replace(b.String())
+}
+
+func textCommand(r rune) string {
+	if command, special := textCommands[r]; special {
+		return command
+	}
+	if r <= unicode.MaxASCII {
+		return string(r)
+	}
+	parts := []rune(norm.NFD.String(string(r)))
+	if len(parts) == 2 && parts[0] <= unicode.MaxASCII && accentCommands[parts[1]] != "" {
+		return accentCommands[parts[1]] + "{" + string(parts[0]) + "}"
+	}
+	return fmt.Sprintf("{[%U]}", r)
+}

@@ -1,0 +1,118 @@
+package table
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/geosweep/geosweep/experiments/internal/ladder"
+	"github.com/geosweep/geosweep/harness/sheet"
+	"github.com/geosweep/geosweep/harness/summary"
+)
+
+// String writes the figure for a terminal.
+func (f Figure) String() string {
+	power := ""
+	if f.Power != 0 {
+		power = fmt.Sprint("e", f.Power)
+	}
+	switch {
+	case f.Error != "":
+		return f.Value + power + " ± " + f.Error + power
+	case f.Low != "":
+		return fmt.Sprintf("%s%s [%s%[2]s, %[4]s]", f.Value, power, f.Low, withPower(f.High, power))
+	}
+	return cmp.Or(f.Value, "-") + power
+}
+
+func withPower(number, power string) string {
+	if number == infinite {
+		return number
+	}
+	return number + power
+}
+
+// oneLine replaces the characters that would break a row.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.IsSpace(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func (t table) text() string {
+	name := func(c column) string { return c.name }
+	var b strings.Builder
+	aligned := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	for _, row := range t.grid(style{keyName: oneLine, name: name, text: oneLine, figure: Figure.String}) {
+		fmt.Fprintln(aligned, strings.Join(row, "\t"))
+	}
+	_ = aligned.Flush() // a builder takes every write
+	return b.String() + "\n" + strings.Join(t.notes(name), "\n") + "\n"
+}
+
+// markdownSpecial matches what could start markup. An underscore between letters or digits cannot.
+var markdownSpecial = regexp.MustCompile("[\\\\`*\\[\\]<>|&$~!#]|\\b_+|_+\\b")
+
+func escapeMarkdown(text string) string {
+	return markdownSpecial.ReplaceAllStringFunc(oneLine(text), func(special string) string {
+		return strings.Repeat(`\`+special[:1], len(special))
+	})
+}
+
+func (t table) markdown() string {
+	name := func(c column) string { return escapeMarkdown(c.name) }
+	figure := func(f Figure) string { return strings.ReplaceAll(f.String(), infinite, "∞") }
+	var b strings.Builder
+	for i, row := range t.grid(style{keyName: escapeMarkdown, name: name, text: escapeMarkdown, figure: figure}) {
+		fmt.Fprintf(&b, "| %s |\n", strings.Join(row, " | "))
+		if i == 0 {
+			fmt.Fprintf(&b, "|---|%s\n", strings.Repeat("---:|", len(row)-1))
+		}
+	}
+	b.WriteString("\n")
+	for _, note := range t.notes(func(c column) string { return c.name }) {
+		fmt.Fprintf(&b, "- %s\n", escapeMarkdown(note))
+	}
+	return b.String()
+}
+
+// csv is for programs, so it has the numbers of thresholds.csv, each interval in two more columns.
+func (t table) csv() string {
+	grid := make([][]string, 1+t.rows)
+	add := func(name string, cell func(row int) string) {
+		grid[0] = append(grid[0], sheet.Text(name))
+		for row := range t.rows {
+			grid[1+row] = append(grid[1+row], cell(row))
+		}
+	}
+	for _, k := range t.keys {
+		add(k.name, func(row int) string { return sheet.Text(k.cells[row]) })
+	}
+	for _, c := range t.columns {
+		number := func(row int, x float64) string {
+			if c.cells[row].Name == "" {
+				return ""
+			}
+			return summary.Number(x)
+		}
+		add(c.name, func(row int) string { return number(row, c.cells[row].Value) })
+		if slices.ContainsFunc(c.cells, ladder.Threshold.HasInterval) && c.name != RatioName {
+			add(c.name+"_ci_low", func(row int) string { return number(row, c.cells[row].Low) })
+			add(c.name+"_ci_high", func(row int) string { return number(row, c.cells[row].High) })
+		}
+		if slices.ContainsFunc(c.cells, ladder.Threshold.InOneWindow) {
+			add(c.name+"_n", func(row int) string { return number(row, c.cells[row].Point.N) })
+		}
+	}
+	var b strings.Builder
+	_ = csv.NewWriter(&b).WriteAll(grid) // a builder takes every write
+	return b.String()
+}
