@@ -46,7 +46,7 @@ func TestFiguresPlotAgainstWhatVariesAndPoolNothing(t *testing.T) {
 		}},
 		{[]string{"lambda=2", "n=[50,100,200]"}, []string{"percolation-small-d2-torus-lambda2 against volume n: []3"}},
 		{[]string{"lambda=3*lambda0", "n=[50,100]", withParam, usesParam}, []string{
-			"percolation-small-d2-torus against b: [n = 50]2 [n = 100]2",
+			"percolation-small-d2-torus-lambda-over-lambda0-3 against b: [n = 50]2 [n = 100]2",
 		}},
 		{[]string{"lambda=2", "d=[1,2,3]", "n=4^d"}, []string{"percolation-small-torus-lambda2 against dimension d: []3"}},
 		{[]string{"lambda=2"}, []string{"percolation-small-d2-torus against intensity λ: []1"}},

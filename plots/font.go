@@ -39,7 +39,7 @@ var (
 )
 
 // scripts all come from the symbol typeface. The other has only some of them, and a mixture looks uneven.
-const scripts = "₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵈⁱᵏⁿᵛ"
+const scripts = "₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵈⁱᵏⁿˢᵗᵛ"
 
 // glyph is a character's outline and advance, in ems from its origin on the baseline.
 type glyph struct {

@@ -213,7 +213,7 @@ func (d *drawing) panels(charts []*chart, columns int, y float64) float64 {
 	return y
 }
 
-// sharesLegend reports whether there are several charts, and one has the series of all the others.
+// sharesLegend reports whether there are several charts, and one has the curves of all the others.
 func sharesLegend(charts []*chart) bool {
 	var all []string
 	most := 0
@@ -223,7 +223,7 @@ func sharesLegend(charts []*chart) bool {
 		}
 		var own []string
 		for _, s := range c.Series {
-			if s.Label != "" {
+			if s.Label != "" && s.Kind != Reference {
 				position(&own, s.Label)
 				position(&all, s.Label)
 			}

@@ -93,7 +93,7 @@ func (c chart) draw(r *Report, v view[reading]) []figure {
 		if c.details != nil {
 			f.Subtitle = join("; ", f.Subtitle, c.details(s))
 		}
-		f.Note = join(" ", meansNote(s.view), c.note, page.thresholdsNote(), page.remark, s.omitted())
+		f.Note = join(" ", meansNote(s.view), c.note, page.thresholdsNote(), page.remark, page.omitted())
 		fixed := without(without(s.axes(), s.across...), s.x)
 		if s.varies(lambdaAxis) && !s.varies(relativeAxis) {
 			fixed = append(fixed, relativeAxis)

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"sort"
@@ -33,16 +34,31 @@ func (r *Report) comparisonFigures(means view[reading]) []figure {
 		note:    "Each difference is taken graph by graph. Times are by the clock, and include drawing the graph.",
 		against: []axis{lambdaAxis},
 		across:  []axis{volumeAxis},
-		panels: func(c *canvas) []plots.Panel {
-			gain := c.panel("", plots.Axis{Label: "overlap minus that of " + first}, differences...)
-			gain.Levels = []plots.Level{{Label: "as good as " + first, Y: 0}}
-			timed := c.selection
-			if timed.view = r.timesAt(c.view); timed.view == nil {
-				return []plots.Panel{gain}
-			}
-			return []plots.Panel{gain, timed.panel("", plots.Axis{Label: "seconds for a trial", Log: true}, times...)}
-		},
+		panels:  func(c *canvas) []plots.Panel { return comparisonPanels(c, differences, times) },
 	}.draw(r, paired)
+}
+
+func comparisonPanels(c *canvas, differences, times []quantity) []plots.Panel {
+	first := times[0].name
+	settings := c.split(c.across...)
+	shown := spread(settings, max(2, mostCurves/len(times)))
+	if len(shown) < len(settings) {
+		c.view = slices.Concat(shown...)
+		c.remark = fmt.Sprintf("%d of %d settings are shown; summary.csv has all.", len(shown), len(settings))
+	}
+	s := c.selection
+	gain := s.panel("", plots.Axis{Label: "overlap minus that of " + first}, differences...)
+	gain.Levels = []plots.Level{{Label: "as good as " + first, Y: 0}}
+	if s.view = c.report.timesAt(s.view); s.view == nil {
+		return []plots.Panel{gain}
+	}
+	cost := s.panel("", plots.Axis{Label: "seconds for a trial", Log: true}, times...)
+	for i, g := range gain.Series { // a curve looks the same in both panels
+		if k := slices.IndexFunc(cost.Series, func(t plots.Series) bool { return t.Label == g.Label }); k >= 0 {
+			gain.Series[i].Group, gain.Series[i].Variant = cost.Series[k].Group, cost.Series[k].Variant
+		}
+	}
+	return []plots.Panel{gain, cost}
 }
 
 // timesAt returns each estimator's time at the sites of some means.

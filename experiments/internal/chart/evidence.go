@@ -19,6 +19,12 @@ import (
 
 func hasEvidence(t ladder.Threshold) bool { return t.Scaling != nil || len(t.Curves) > 1 }
 
+// hasCollapse reports whether there are exponents with which to rescale the evidence.
+func hasCollapse(t ladder.Threshold) bool {
+	e := t.Exponents
+	return t.Scaling != nil || (t.Decided() && e != nil && e.Nu.Decided() && e.BetaOverNu.Decided())
+}
+
 // evidenceFigures shows the data behind each kind of simulated threshold, for the model where it is least precise.
 func (r *Report) evidenceFigures() []figure {
 	models := r.models()
@@ -46,7 +52,10 @@ func (r *Report) evidenceFigures() []figure {
 			f.Note += fmt.Sprintf(" This is the least precise of %d models; plot --evidence draws the others.", count)
 		}
 		words := describe(r, worst, worst.axes())
-		figures = append(figures, figure{Name: fileName("crossing-collapse-"+name, words), Figure: f})
+		if hasCollapse(*worst[0].threshold) {
+			words = append(words, "with collapse")
+		}
+		figures = append(figures, figure{Name: fileName("crossing-"+name, words), Figure: f})
 	}
 	return figures
 }
@@ -128,10 +137,10 @@ func onsetFigure(t ladder.Threshold) plots.Figure {
 	for i := range f.Panels {
 		f.Panels[i].Marks = []plots.Mark{markOf(t)}
 	}
-	if e := t.Exponents; e != nil && e.Nu.Decided() && e.BetaOverNu.Decided() {
+	if e := t.Exponents; hasCollapse(t) {
 		f.Title = "Crossing and scaling collapse at the onset of " + t.Estimator
 		f.Panels = append(f.Panels, collapsePanel(t, overlap.Series))
-		f.Note += fmt.Sprintf(" The collapse uses the side L of the window, and the measured ν = %s and β/ν = %s.",
+		f.Note += fmt.Sprintf(" L is the side of the window, s = 1/ν and t = β/ν, with the measured ν = %s and β/ν = %s.",
 			table.Round(ladder.Threshold{Estimate: e.Nu}), table.Round(ladder.Threshold{Estimate: e.BetaOverNu}))
 	}
 	return f
@@ -162,7 +171,7 @@ func moments(c threshold.Curve) (means, ratios plots.Series) {
 // L^(1/ν)·ln(λ/onset). That holds only near the onset.
 func collapsePanel(t ladder.Threshold, means []plots.Series) plots.Panel {
 	const near = 0.4 // in ln λ
-	p := plots.Panel{X: plots.Axis{Label: "L^(1/ν) ln(λ/onset)"}, Y: plots.Axis{Label: "q L^(β/ν)", FromZero: true}}
+	p := plots.Panel{X: plots.Axis{Label: "Lˢ ln(λ/onset)"}, Y: plots.Axis{Label: "q Lᵗ", FromZero: true}}
 	for k, s := range means {
 		side := math.Pow(t.Curves[k].Volume, 1/float64(t.Point.D))
 		stretch := math.Pow(side, 1/t.Exponents.Nu.Value)

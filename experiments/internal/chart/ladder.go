@@ -62,7 +62,7 @@ func (r *Report) singleLadder(one view[model]) []figure {
 	panel := rowsPanel(x, names, rowHeight)
 	for i, row := range rows {
 		series := row.series([]float64{-float64(i + 1)}, plots.Points, true)
-		series.Label = kindLabels[row.thresholds[0].Kind]
+		series.Label = "" // the row names it
 		panel.Series = append(panel.Series, series)
 	}
 	panel.Regions = regions(one[0].ladder.Thresholds)
@@ -76,8 +76,6 @@ func (r *Report) singleLadder(one view[model]) []figure {
 		},
 	}}
 }
-
-var kindLabels = map[string]string{ladder.Lower: "lower bound", ladder.Upper: "upper bound", ladder.Measured: "measured"}
 
 // ladderComparison gives each model a row.
 func (r *Report) ladderComparison(all view[model]) []figure {
