@@ -2,7 +2,6 @@ package model
 
 import (
 	"math"
-	"slices"
 
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/random"
@@ -18,100 +17,139 @@ type Band struct {
 	functions connect.Pair
 	width     Derived
 	reach     float64 // beyond which the band is empty
-	near      float64 // up to which marks are hashed
 	certain   bool    // every bin takes all marks or none, as for hard disks
 	binScale  float32 // from a squared lattice distance to its bin
 	bins      [bandBins]bin
-	pairs     []space.Pair
+	likeFirst int32 // bins from the first on that are all the same: nearly all, for disks
+
+	// Of the latest batch:
+	chosen   space.Subset
+	doubtful space.Subset // the candidates that the table left open
+	pairs    []space.Pair
 }
 
 const (
-	bandBins = 1024
-	markBits = 31 // the table reads only a mark's leading bits
+	bandBins = 1024 // 8 kB, so that two bands fit the first-level cache beside a batch
+	lastBin  = bandBins - 1
+	binGroup = 32 // bins that share their bounds where the functions are flat: √bandBins needs the fewest
+
+	// The table reads only a mark's leading bits: as many as let an int16 hold the end of their range.
+	markBits   = 14
+	markValues = 1 << markBits
 )
 
 // bin holds two ranges of leading bits: marks that are in the band at every distance of the bin, and marks
-// that are at some.
+// that are at some. The vector loop reads it as one word.
 type bin struct{ sure, possible markRange }
 
-type markRange struct{ first, count uint32 }
+// isTight reports whether rounding at the band's two ends explains all the marks that the bin leaves open.
+func (b bin) isTight() bool { return b.possible.len() <= b.sure.len()+2 }
 
-func newMarkRange(first, end float64) markRange {
-	return markRange{uint32(first), uint32(max(end-first, 0))}
+type markRange struct{ first, end int16 }
+
+// within returns the leading bits whose marks all lie in [low, high).
+func within(low, high float64) markRange {
+	return markRange{int16(math.Ceil(markValues * low)), int16(math.Floor(markValues * high))}
 }
 
-// has is 1 if the range holds the mark, and otherwise 0.
-func (r markRange) has(mark uint32) uint64 { return (uint64(mark-r.first) - uint64(r.count)) >> 63 }
+// around returns the leading bits of all marks in [low, high).
+func around(low, high float64) markRange {
+	return markRange{int16(math.Floor(markValues * low)), int16(math.Ceil(markValues * high))}
+}
+
+// has is 1 if the range holds the leading bits, and otherwise 0.
+func (r markRange) has(mark int16) uint64 { return bit(r.first <= mark) & bit(mark < r.end) }
+
+func (r markRange) len() int16 { return max(r.end-r.first, 0) }
+
+func (r markRange) isAllOrNone() bool { return r.len() == 0 || r.len() == markValues }
+
+// bit compiles to a flag instruction, not a branch.
+func bit(holds bool) uint64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
 
 // Band prepares the selection of a derived graph.
 func (s *Sampler) Band(graph Derived) *Band { return s.newBand(s.model.Functions, graph) }
 
 func (s *Sampler) newBand(functions connect.Pair, width Derived) *Band {
-	b := &Band{functions: functions, width: width, reach: functions.Derive(width).Range(), near: s.near}
-	w, radius := s.model.Window, min(b.reach, b.near)
+	b := &Band{functions: functions, width: width, reach: functions.Derive(width).Range(), certain: true}
+	w := s.model.Window
+	radius := min(b.reach, s.near)
 	slack := w.LatticeError(radius)
 	// The last bin takes all that lies beyond the others, and is empty.
 	top := radius + 2*slack
-	b.binScale = float32((bandBins - 1) * math.Pow(w.LatticeUnit()/top, 2))
-	for i := range bandBins - 1 {
-		from := max(top*math.Sqrt(float64(i)/(bandBins-1))-slack, 0)
-		to := top*math.Sqrt(float64(i+1)/(bandBins-1)) + slack
-		inLow, inHigh := connect.Extremes(functions.In, from, to)
-		outLow, outHigh := connect.Extremes(functions.Out, from, to)
-		outLow, outHigh = min(outLow, inLow), min(outHigh, inHigh)
-		const marks = 1 << markBits
-		b.bins[i].possible = newMarkRange(math.Floor(marks*outLow), math.Ceil(marks*min(inHigh, outHigh+width(inHigh, outLow))))
-		if to <= radius {
-			b.bins[i].sure = newMarkRange(math.Ceil(marks*outHigh), math.Floor(marks*(outLow+width(inLow, outHigh))))
+	b.binScale = float32(lastBin * math.Pow(w.LatticeUnit()/top, 2))
+	between := func(first, end int) bin {
+		from := max(top*math.Sqrt(float64(first)/lastBin)-slack, 0)
+		to := top*math.Sqrt(float64(end)/lastBin) + slack
+		bounds := b.bound(from, to)
+		if to > radius {
+			bounds.sure = markRange{}
+		}
+		return bounds
+	}
+	for first := 0; first < lastBin; first += binGroup {
+		end := min(first+binGroup, lastBin)
+		whole := between(first, end)
+		for i := first; i < end; i++ {
+			b.bins[i] = whole
+			if !whole.isTight() {
+				b.bins[i] = between(i, i+1)
+			}
+			b.certain = b.certain && b.bins[i].sure.isAllOrNone() && b.bins[i].possible.isAllOrNone()
 		}
 	}
-	b.certain = !slices.ContainsFunc(b.bins[:], func(b bin) bool { return (b.sure.count|b.possible.count)%(1<<markBits) != 0 })
+	for b.likeFirst < lastBin && b.bins[b.likeFirst] == b.bins[0] {
+		b.likeFirst++
+	}
 	return b
 }
 
+// bound returns the bin of the distances in [from, to].
+func (b *Band) bound(from, to float64) bin {
+	inLow, inHigh := connect.Extremes(b.functions.In, from, to)
+	outLow, outHigh := connect.Extremes(b.functions.Out, from, to)
+	outLow = min(outLow, inLow)
+	outHigh = min(outHigh, inHigh)
+	return bin{
+		sure:     within(outHigh, outLow+b.width(inLow, outHigh)),
+		possible: around(outLow, min(inHigh, outHigh+b.width(inHigh, outLow))),
+	}
+}
+
 // holds decides a pair exactly. Marks lie in [0, 1), so the band is closed below and open above.
-func (b *Band) holds(r, mark float64) bool {
-	in, out := b.functions.At(r)
+func (b *Band) holds(in, out, mark float64) bool {
 	return out <= mark && mark < out+b.width(in, out)
 }
 
-// nearMark returns the random word of a pair of identities, whichever comes first.
-func nearMark(marks random.Key, a, b uint32) uint64 {
-	return marks.At(uint64(min(a, b))<<32 | uint64(max(a, b)))
-}
-
-// selectNear returns the candidates that are in the band.
-func (b *Band) selectNear(s *Sampler, found space.Candidates) []space.Pair {
-	b.pairs = space.Resize(b.pairs, len(found.I))
-	ids, kept := s.grid.IDs(), 0
-	for k := 0; ; k++ {
-		if k, kept = b.selectSure(s.marks, ids, found, k, kept); k == len(found.I) {
-			return b.pairs[:kept]
-		}
-		i, j := found.I[k], found.J[k]
-		if r := s.points.Distance(ids[i], ids[j]); r <= b.near && b.holds(r, random.Unit(nearMark(s.marks, ids[i], ids[j]))) {
-			b.pairs[kept] = space.Pair{I: i, J: j}
-			kept++
+// choose finds the candidates that are in the band. It reads the leading bits of their marks from s.
+func (b *Band) choose(s *Sampler, found space.Candidates) {
+	b.lookUp(found.R2, s.leading)
+	ids := s.grid.IDs()
+	for k := range b.doubtful.All() {
+		first, second := ids[found.I[k]], ids[found.J[k]]
+		if r := s.points.Distance(first, second); r <= s.near {
+			in, out := b.functions.At(r)
+			b.chosen.Flip(k, bit(b.holds(in, out, random.Unit(s.marks.AtPair(first, second)))))
 		}
 	}
 }
 
-// selectSure decides candidates from k on by the table, and stops at the first that needs more.
-func (b *Band) selectSure(marks random.Key, ids []uint32, found space.Candidates, k, kept int) (next, nowKept int) {
-	first, second, r2, pairs := found.I, found.J[:len(found.I)], found.R2[:len(found.I)], b.pairs
-	for ; k < len(first); k++ {
-		i, j := first[k], second[k]
-		var mark uint32
-		if !b.certain {
-			mark = uint32(nearMark(marks, ids[i], ids[j]) >> (64 - markBits))
-		}
-		bin := &b.bins[min(uint64(int64(r2[k]*b.binScale)), bandBins-1)]
+// lookUp sorts candidates by the table into the chosen, the doubtful and the rest.
+func (b *Band) lookUp(r2 []float32, leading []uint32) {
+	chosen, doubtful := b.chosen.Empty(len(r2)), b.doubtful.Empty(len(r2))
+	b.chosen, b.doubtful = chosen, doubtful
+	for k := lookUpVector(b, r2, leading); k < len(r2); k++ {
+		bin := &b.bins[min(uint64(int64(r2[k]*b.binScale)), lastBin)]
+		mark := int16(leading[k] >> (32 - markBits))
 		sure := bin.sure.has(mark)
-		if sure != bin.possible.has(mark) {
-			break
+		chosen.Flip(k, sure)
+		if bin.possible.has(mark) > sure {
+			doubtful.Flip(k, 1)
 		}
-		pairs[kept] = space.Pair{I: i, J: j}
-		kept += int(sure)
 	}
-	return k, kept
 }

@@ -8,27 +8,41 @@ import (
 	"github.com/geosweep/geosweep/experiments/space"
 )
 
+// The choices in this file decide which random numbers a far pair gets, so changing them needs a new revision of
+// every experiment.
+
 // envelope bounds f_in beyond the near radius by a step function of the offset between two nodes' cells.
 // Offsets wrap around in a box too, where the wrapped distance is a lower bound of the true one.
 type envelope struct {
 	cells   int64 // along each axis; odd, so that the offsets are symmetric
 	blocks  []block
-	perPart float64
+	ends    []float64 // of each block's stretch of the hazard
 	guide   []int32   // the first block that reaches into each equal part of the total hazard
-	ends    []float64 // block b covers the hazard from ends[b] to ends[b+1]
+	perPart float64   // parts for each unit of hazard
 }
 
-// block is the offsets o with low[k] ≤ |o[k]| ≤ high[k] on every axis.
+// block is the offsets that lie in a span along every axis.
 type block struct {
-	low, high [space.MaxDim]int32
-	offsets   float64
-	ceiling   float64 // of f_in at these offsets
-	perHazard float64 // offsets for each unit of hazard: −1/ln(1 − ceiling)
-	waste     float64 // the most by which splitting the block can lower offsets·ceiling
+	start      float64 // of its stretch of the hazard
+	perHazard  float64 // offsets for each unit of hazard: −1/ln(1 − ceiling)
+	ceiling    float64 // of f_in at these offsets
+	lastNumber int64   // offsets − 1
+	axes       []span
+	offsets    float64
+	waste      float64 // the most by which splitting the block can lower offsets·ceiling
 }
 
-// maxFarCells keeps an offset's number well inside the precision of a float64.
-const maxFarCells = 1 << 40
+// span is the offsets o with low ≤ |o| ≤ high.
+type span struct{ low, high int32 }
+
+const (
+	maxFarCells     = 1 << 40 // keeps an offset's number well inside the precision of a float64
+	maxCellsPerAxis = 1 << 30 // keeps a cell wider than a lattice step
+	blocksPerAxis   = 256     // splitting stops here, which bounds the set-up
+	toleratedWaste  = 1. / 8  // or once the blocks' waste is this share of their draws
+	partsPerBlock   = 8       // so that the guide's first guess is nearly always right
+	leastCeiling    = 1e-200  // a block under it is never hit, and its hazard would underflow
+)
 
 // newEnvelope picks the cell size that needs the fewest draws at a mean degree near the thresholds. Small
 // cells are mostly empty, and large ones loosen the bound.
@@ -38,115 +52,139 @@ func newEnvelope(m Model, near float64) envelope {
 	bound := func(r float64) float64 { return ceiling(max(r, near)) }
 	nodes := w.Volume() / typicalVolume(m)
 
-	best, bestDraws := envelope{}, math.Inf(1)
+	var best envelope
+	bestDraws := math.Inf(1)
 	for _, perCell := range []float64{4, 1, 1. / 4, 1. / 16} {
 		perAxis := math.Pow(min(nodes/perCell, maxFarCells), 1/float64(w.D))
-		cells := int64(min(perAxis, 1<<30)) | 1
+		cells := int64(min(perAxis, maxCellsPerAxis)) | 1
 		if cells == best.cells {
 			continue
 		}
-		e := splitOffsets(w, cells, bound)
-		if draws := e.total() * (1 + nodes/math.Pow(float64(cells), float64(w.D))); draws < bestDraws {
+		e := layOut(cells, splitOffsets(w, cells, bound))
+		slots := 1 + nodes/math.Pow(float64(cells), float64(w.D))
+		if draws := e.total() * slots; draws < bestDraws {
 			best, bestDraws = e, draws
 		}
 	}
-	if len(best.blocks) > 0 {
-		best.perPart = float64(8*len(best.blocks)) / best.total()
-	}
-	for block := range best.blocks {
-		for len(best.guide) <= int(best.ends[block+1]*best.perPart) {
-			best.guide = append(best.guide, int32(block))
-		}
-	}
+	best.makeGuide()
 	return best
 }
 
+// layOut puts the blocks end to end along the hazard.
+func layOut(cells int64, blocks []block) envelope {
+	e := envelope{cells: cells}
+	e.blocks = slices.DeleteFunc(blocks, func(b block) bool { return b.ceiling < leastCeiling })
+	for i := range e.blocks {
+		b := &e.blocks[i]
+		b.start = e.total()
+		b.perHazard = -1 / math.Log1p(-b.ceiling)
+		b.lastNumber = int64(b.offsets) - 1
+		e.ends = append(e.ends, b.start+b.offsets/b.perHazard)
+	}
+	return e
+}
+
+func (e *envelope) makeGuide() {
+	e.perPart = float64(partsPerBlock*len(e.blocks)) / e.total()
+	for block, end := range e.ends {
+		for len(e.guide) <= int(end*e.perPart) {
+			e.guide = append(e.guide, int32(block))
+		}
+	}
+}
+
 // blockAt returns the block that covers a place in the hazard.
-func (e *envelope) blockAt(at float64) int {
-	block := int(e.guide[min(int(at*e.perPart), len(e.guide)-1)])
-	for e.ends[block+1] <= at && block+1 < len(e.blocks) {
+func (e *envelope) blockAt(at float64) int32 {
+	part := int(at * e.perPart)
+	block := len(e.ends) - 1
+	if part < len(e.guide) {
+		block = int(e.guide[part])
+	}
+	for e.ends[block] <= at && block+1 < len(e.ends) {
 		block++
 	}
-	return block
+	return int32(block)
 }
 
 // total returns the expected number of draws over all offsets.
-func (e *envelope) total() float64 { return e.ends[len(e.ends)-1] }
+func (e *envelope) total() float64 {
+	if len(e.ends) == 0 {
+		return 0
+	}
+	return e.ends[len(e.ends)-1]
+}
 
 // splitOffsets starts from one block of all offsets, and halves the most wasteful ones round after round.
-func splitOffsets(w space.Window, cells int64, bound func(r float64) float64) envelope {
+func splitOffsets(w space.Window, cells int64, bound func(r float64) float64) []block {
 	side := max(w.Side/float64(cells)-2*w.LatticeUnit(), 0) // cell borders are rounded to the lattice
-	measure := func(b block) block {
-		var nearest, farthest float64
-		b.offsets = 1
-		for axis := range w.D {
-			nearest += gap2(b.low[axis])
-			farthest += gap2(b.high[axis])
-			b.offsets *= float64(b.choices(axis))
-		}
-		b.ceiling = bound(side * math.Sqrt(nearest))
-		b.perHazard = -1 / math.Log1p(-b.ceiling)
-		b.waste = b.offsets * (b.ceiling - bound(side*math.Sqrt(farthest)))
-		return b
-	}
-	var whole block
-	for axis := range w.D {
-		whole.high[axis] = int32(cells / 2)
-	}
-	blocks := []block{measure(whole)}
-	for len(blocks) < 256*w.D {
-		var mass, waste, worst float64
+	whole := slices.Repeat([]span{{high: int32(cells / 2)}}, w.D)
+	blocks := []block{newBlock(whole, side, bound)}
+	for len(blocks) < blocksPerAxis*w.D {
+		var draws, waste, worst float64
 		for _, b := range blocks {
-			mass, waste, worst = mass+b.offsets*b.ceiling, waste+b.waste, max(worst, b.waste)
+			draws += float64(b.offsets * b.ceiling)
+			waste += b.waste
+			worst = max(worst, b.waste)
 		}
-		if waste <= mass/8 {
+		if waste <= toleratedWaste*draws {
 			break
 		}
 		for i, b := range blocks {
 			if b.waste >= worst/2 {
-				inner, outer := b.split(w.D)
-				blocks[i] = measure(inner)
-				blocks = append(blocks, measure(outer))
+				inner, outer := split(b.axes)
+				blocks[i] = newBlock(inner, side, bound)
+				blocks = append(blocks, newBlock(outer, side, bound))
 			}
 		}
 	}
-	e := envelope{cells: cells, blocks: slices.DeleteFunc(blocks, func(b block) bool { return b.ceiling < 1e-200 })}
-	sum := 0.0
-	e.ends = []float64{0}
-	for _, b := range e.blocks {
-		sum += b.offsets / b.perHazard
-		e.ends = append(e.ends, sum)
+	return blocks
+}
+
+func newBlock(axes []span, cellSide float64, bound func(r float64) float64) block {
+	b := block{axes: axes, offsets: 1}
+	var nearest, farthest float64
+	for _, s := range axes {
+		nearest += gap2(s.low)
+		farthest += gap2(s.high)
+		b.offsets *= float64(s.choices())
 	}
-	return e
+	b.ceiling = bound(cellSide * math.Sqrt(nearest))
+	b.waste = b.offsets * (b.ceiling - bound(cellSide*math.Sqrt(farthest)))
+	return b
 }
 
 // gap2 is the least squared distance, in cell sides, between cells at the given offset along one axis.
 func gap2(offset int32) float64 {
 	gap := float64(max(offset-1, 0))
-	return gap * gap
+	return float64(gap * gap)
 }
 
 // split cuts the axis along which the distance varies most, at the geometric mean of its ends.
-func (b block) split(d int) (inner, outer block) {
+func split(axes []span) (inner, outer []span) {
 	widest := 0
-	for axis := range d {
-		if gap2(b.high[axis])-gap2(b.low[axis]) > gap2(b.high[widest])-gap2(b.low[widest]) {
+	for axis, s := range axes {
+		if s.spread() > axes[widest].spread() {
 			widest = axis
 		}
 	}
-	cut := int32(math.Sqrt(float64(max(b.low[widest], 1)) * float64(b.high[widest])))
-	inner, outer = b, b
-	inner.high[widest] = min(cut, b.high[widest]-1)
-	outer.low[widest] = inner.high[widest] + 1
+	s := axes[widest]
+	mean := int32(math.Sqrt(float64(max(s.low, 1)) * float64(s.high)))
+	inner, outer = slices.Clone(axes), slices.Clone(axes)
+	inner[widest].high = min(mean, s.high-1)
+	outer[widest].low = inner[widest].high + 1
 	return inner, outer
 }
 
-// choices returns the number of offsets along an axis.
-func (b *block) choices(axis int) int64 {
-	return 2*int64(b.high[axis]-b.low[axis]) + 1 + int64(min(b.low[axis], 1))
+func (s span) spread() float64 { return gap2(s.high) - gap2(s.low) }
+
+// choices returns the number of offsets: each size has two signs, apart from 0.
+func (s span) choices() uint64 {
+	return 2*uint64(s.high-s.low+1) - bit(s.low == 0)
 }
 
-// offset returns the given choice along an axis: high, −high, high−1, and so on inwards.
-func (b *block) offset(axis int, choice int64) int64 {
-	return (int64(b.high[axis]) - choice>>1) * (1 - 2*(choice&1))
+// offset returns the given choice: high, −high, high−1, and so on inwards.
+func (s span) offset(choice uint64) int64 {
+	size := int64(s.high) - int64(choice/2)
+	sign := 1 - 2*int64(choice%2)
+	return sign * size
 }

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/internal/simd"
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
 	"gonum.org/v1/gonum/stat"
@@ -77,7 +79,7 @@ func checkAgainstAllPairs(t *testing.T, m Model, lambda float64) {
 	ids := s.grid.IDs()
 	for i := range ids {
 		for j := i + 1; j < len(ids); j++ {
-			r, mark := math.Sqrt(sample.Graph.Distance2(i, j)), random.Unit(nearMark(s.marks, ids[i], ids[j]))
+			r, mark := math.Sqrt(sample.Graph.Distance2(i, j)), random.Unit(s.marks.AtPair(ids[i], ids[j]))
 			in, out, pair := m.Functions.In.At(r), m.Functions.Out.At(r), space.Pair{I: int32(i), J: int32(j)}
 			if mark < out || mark < in && sample.Labels[i] == sample.Labels[j] {
 				edges = append(edges, pair)
@@ -297,6 +299,20 @@ func TestABlurredSampleKeepsItsTruthAndHidesItsOldOrder(t *testing.T) {
 	if mean := gaps / float64(edges) / float64(sample.Graph.Len()); math.Abs(mean-1./3) > 4/math.Sqrt(18*float64(edges)) {
 		t.Errorf("an edge's ends are %.3f of the nodes apart", mean)
 	}
+}
+
+func TestVectorLoopsChangeNoSample(t *testing.T) {
+	eachWindow(3, func(d int, torus bool) {
+		for _, functions := range slices.Concat(bounded, skipped) {
+			m := Model{space.NewWindow(d, 500, torus), functions}
+			fast := mustDraw(t, mustSampler(t, m), 1, 2)
+			simd.Without(func() {
+				if !reflect.DeepEqual(fast, mustDraw(t, mustSampler(t, m), 1, 2)) {
+					t.Errorf("%+v, %T: the portable loops draw another sample", m.Window, functions.In)
+				}
+			})
+		}
+	})
 }
 
 func ExampleSampler_Draw() {

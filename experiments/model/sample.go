@@ -28,56 +28,75 @@ type graphBands struct {
 	edges, pairs float64 // expected in G and in I at λ = 1
 }
 
+func (s *Sampler) newGraphBands() *graphBands {
+	m := s.model
+	return &graphBands{
+		under: s.newBand(connect.Pair{In: m.Functions.In, Out: connect.Zero{}}, InfoGraph),
+		info:  s.Band(InfoGraph),
+		edges: m.MeanPairs(m.Functions.Mean(), 1),
+		pairs: m.MeanPairs(m.Functions.Info(), 1),
+	}
+}
+
 // Draw returns the key's sample at lambda, with its nodes in spatial order. The sample is valid until the
 // sampler is used again.
 func (s *Sampler) Draw(ctx context.Context, key random.Key, lambda float64) (*Sample, error) {
-	m := s.model
 	if s.graphs == nil {
-		s.graphs = &graphBands{
-			under: s.newBand(connect.Pair{In: m.Functions.In, Out: connect.Zero{}}, InfoGraph), info: s.Band(InfoGraph),
-			edges: m.MeanPairs(m.Functions.Mean(), 1), pairs: m.MeanPairs(m.Functions.Info(), 1),
-		}
+		s.graphs = s.newGraphBands()
 	}
-	under, info := s.graphs.under, s.graphs.info
-	if err := s.Place(ctx, key, lambda, under, info); err != nil {
+	bands := []*Band{s.graphs.under, s.graphs.info}
+	if err := s.Place(ctx, key, lambda, bands...); err != nil {
 		return nil, err
 	}
-	out := &s.sample
-	cloud := space.Cloud{Window: m.Window, X: space.Resize(out.Graph.X, s.grid.Len()*m.Window.D)}
-	labels, labelKey := space.Resize(out.Labels, s.grid.Len()), key.WithText("label")
-	for node, id := range s.grid.IDs() {
-		s.points.Position(id, cloud.At(node))
-		labels[node] = int8(labelKey.At(uint64(id))>>63)*2 - 1
-	}
-
-	edges := space.Resize(out.Graph.Edges, int(1.01*s.graphs.edges*lambda*lambda))[:0]
-	infoPairs := space.Resize(out.Info, int(1.01*s.graphs.pairs*lambda*lambda))[:0]
-	batchStart := 0 // in infoPairs
-	err := s.Pairs(ctx, func(b *Band, pairs []space.Pair) {
-		if b == info {
-			infoPairs = append(infoPairs, pairs...)
-			return
-		}
-		edges, batchStart = append(edges, dropUnequal(pairs, infoPairs[batchStart:], labels)...), len(infoPairs)
-	}, info, under)
-	if err != nil {
+	s.locateAndLabel()
+	s.sample.Graph.Edges = reserve(s.sample.Graph.Edges, s.graphs.edges*lambda*lambda)
+	s.sample.Info = reserve(s.sample.Info, s.graphs.pairs*lambda*lambda)
+	if err := s.nearPairs(ctx, bands, s.addNear); err != nil {
 		return nil, err
 	}
-	*out = Sample{Graph{cloud, edges}, labels, infoPairs}
-	return out, nil
+	if err := s.farPairs(ctx, bands, s.addFar); err != nil {
+		return nil, err
+	}
+	return &s.sample, nil
 }
 
-// dropUnequal removes, in place, those of the pairs that are in I and whose labels differ. The pairs of I come in
-// the same order.
-func dropUnequal(pairs, info []space.Pair, labels []int8) []space.Pair {
-	kept, next := 0, 0
-	for k, p := range pairs {
-		if next == len(info) {
-			return append(pairs[:kept], pairs[k:]...)
-		}
-		informative := count(p.I^info[next].I|(p.J^info[next].J) == 0)
-		pairs[kept] = p
-		kept, next = kept+1-informative&count(labels[p.I] != labels[p.J]), next+informative
+// reserve empties a list, and makes room for the expected number of pairs and their fluctuations.
+func reserve(pairs []space.Pair, expected float64) []space.Pair {
+	return space.Resize(pairs, int(1.01*expected))[:0]
+}
+
+func (s *Sampler) locateAndLabel() {
+	w, nodes := s.model.Window, s.grid.Len()
+	cloud := space.Cloud{Window: w, X: space.Resize(s.sample.Graph.X, nodes*w.D)}
+	s.points.Positions(s.grid.IDs(), cloud.X)
+	labels := space.Resize(s.sample.Labels, nodes)
+	coins := s.key.WithText("label")
+	for node, id := range s.grid.IDs() {
+		labels[node] = random.Sign(coins.At(uint64(id)))
 	}
-	return pairs[:kept]
+	s.sample.Graph.Cloud = cloud
+	s.sample.Labels = labels
+}
+
+func (s *Sampler) addNear(found space.Candidates) {
+	edges, info := s.graphs.under.chosen, s.graphs.info.chosen
+	labels := s.sample.Labels
+	for k := range info.All() {
+		edges.Flip(k, bit(labels[found.I[k]] != labels[found.J[k]]))
+	}
+	s.sample.Graph.Edges = found.Pick(s.sample.Graph.Edges, edges)
+	s.sample.Info = found.Pick(s.sample.Info, info)
+}
+
+func (s *Sampler) addFar(found []markedPair) {
+	out := &s.sample
+	for _, p := range found {
+		informative := s.graphs.info.holds(p.in, p.out, p.mark)
+		if informative {
+			out.Info = append(out.Info, p.Pair)
+		}
+		if p.mark < p.in && (!informative || out.Labels[p.I] == out.Labels[p.J]) {
+			out.Graph.Edges = append(out.Graph.Edges, p.Pair)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
@@ -13,15 +14,16 @@ import (
 // Pairs within the near radius are all examined, with marks hashed from their nodes' identities. Beyond
 // it f_in is small, and only the pairs whose marks are small too are found, by skipping.
 type Sampler struct {
-	model  Model
-	near   float64
-	far    *farPairs // nil until it is needed
-	key    random.Key
-	marks  random.Key
-	points space.Poisson
-	grid   space.Grid
-	graphs *graphBands // nil until the first Draw
-	sample Sample
+	model   Model
+	near    float64
+	far     *farPairs // nil until it is needed
+	key     random.Key
+	marks   random.Key
+	leading []uint32 // bits of the marks of the latest candidates
+	points  space.Poisson
+	grid    space.Grid
+	graphs  *graphBands // nil until the first Draw
+	sample  Sample
 }
 
 // NewSampler checks the model and returns a sampler for it.
@@ -54,36 +56,55 @@ func (s *Sampler) Grid() *space.Grid { return &s.grid }
 // Pairs hands the pairs of each band to visit, once and with I < J, in batches that are valid during the
 // call. No pair is stored.
 func (s *Sampler) Pairs(ctx context.Context, visit func(*Band, []space.Pair), bands ...*Band) error {
-	reach := min(reachOf(bands), s.model.Window.Diameter())
-	if min(s.near, reach) > 0 {
-		err := s.grid.Scan(ctx, func(found space.Candidates) {
-			for _, b := range bands {
-				if b.reach > 0 {
-					visit(b, b.selectNear(s, found))
-				}
-			}
-		})
-		if err != nil {
-			return err
+	err := s.nearPairs(ctx, bands, func(found space.Candidates) {
+		for _, b := range bands {
+			b.pairs = found.Pick(b.pairs[:0], b.chosen)
+			visit(b, b.pairs)
 		}
+	})
+	if err != nil {
+		return err
 	}
-	if reach <= s.near {
-		return nil
-	}
-	if s.far == nil {
-		s.far = newFarPairs(s.model, s.near)
-	}
-	return s.far.draw(ctx, s, func(found []markedPair) {
+	return s.farPairs(ctx, bands, func(found []markedPair) {
 		for _, b := range bands {
 			b.pairs = b.pairs[:0]
 			for _, p := range found {
-				if b.holds(p.r, p.mark) {
+				if b.holds(p.in, p.out, p.mark) {
 					b.pairs = append(b.pairs, p.Pair)
 				}
 			}
 			visit(b, b.pairs)
 		}
 	})
+}
+
+// nearPairs hands batches of candidates to visit, once each band has chosen among them.
+func (s *Sampler) nearPairs(ctx context.Context, bands []*Band, visit func(space.Candidates)) error {
+	if min(s.near, reachOf(bands)) == 0 {
+		return nil
+	}
+	marksMatter := slices.ContainsFunc(bands, func(b *Band) bool { return !b.certain })
+	return s.grid.Scan(ctx, func(found space.Candidates) {
+		s.leading = space.Resize(s.leading, len(found.I))
+		if marksMatter {
+			s.marks.LeadingAtPairs(s.leading, s.grid.IDs(), found.I, found.J)
+		}
+		for _, b := range bands {
+			b.choose(s, found)
+		}
+		visit(found)
+	})
+}
+
+// farPairs hands batches of the pairs beyond the near radius to visit, if a band reaches that far.
+func (s *Sampler) farPairs(ctx context.Context, bands []*Band, visit func([]markedPair)) error {
+	if min(reachOf(bands), s.model.Window.Diameter()) <= s.near {
+		return nil
+	}
+	if s.far == nil {
+		s.far = newFarPairs(s.model, s.near)
+	}
+	return s.far.draw(ctx, s, visit)
 }
 
 func reachOf(bands []*Band) float64 {

@@ -36,7 +36,8 @@ type Percolator struct {
 	band    *model.Band
 	forest  forest
 	waiting shelves
-	stages  []int32 // for each node, the first intensity at which it is present
+	stages  stages
+	edges   int // joined so far
 	stats   []Stats
 }
 
@@ -66,10 +67,17 @@ func FaceDistance(m model.Model, graph model.Derived) float64 {
 
 // Bytes returns the memory that a curve over the intensities is expected to need.
 func Bytes(m model.Model, lambdas []float64) float64 {
+	const (
+		forestBytes = 12  // for each node
+		stageBytes  = 4   // for each node
+		shelfBytes  = 8.5 // for each edge that waits, with its share of the pages' slack
+	)
 	first, last := slices.Min(lambdas), slices.Max(lambdas)
-	bytes := m.PairsBytes(last) + 12*last*m.Window.Volume()
+	nodes := last * m.Window.Volume()
+	bytes := m.PairsBytes(last) + forestBytes*nodes
 	if len(lambdas) > 1 {
-		bytes += 4*last*m.Window.Volume() + 8.5*m.MeanPairs(m.Functions.Info(), 1)*(last*last-first*first)
+		waiting := m.MeanPairs(m.Functions.Info(), 1) * (last*last - first*first)
+		bytes += stageBytes*nodes + shelfBytes*waiting
 	}
 	return bytes
 }
@@ -83,27 +91,14 @@ func (p *Percolator) Curve(ctx context.Context, key random.Key, lambdas []float6
 	if err := p.sampler.Place(ctx, key, lambdas[len(lambdas)-1], p.band); err != nil {
 		return nil, err
 	}
-	p.stats = space.Resize(p.stats, len(lambdas))
-	p.stageNodes(lambdas)
-	p.forest.reset(p.sampler.Grid().Axis(0))
-	if !p.window.Torus {
-		p.markFaces()
-	}
-	p.waiting.reset(len(lambdas))
-
-	edges := 0
-	join := func(batch []space.Pair) {
-		edges += len(batch)
-		if len(p.forest.links) > cachedNodes {
-			p.forest.fetch(batch)
+	p.prepare(lambdas)
+	err := p.sampler.Pairs(ctx, func(_ *model.Band, edges []space.Pair) {
+		if len(lambdas) == 1 {
+			p.join(edges)
+			return
 		}
-		p.forest.join(batch)
-	}
-	err := p.sampler.Pairs(ctx, func(_ *model.Band, batch []space.Pair) {
-		if len(lambdas) > 1 {
-			batch = p.shelveLater(batch)
-		}
-		join(batch)
+		p.waiting.put(edges, p.stages.ofNode)
+		p.waiting.take(0, p.join) // these need not wait
 	}, p.band)
 	if err != nil {
 		return nil, err
@@ -112,64 +107,58 @@ func (p *Percolator) Curve(ctx context.Context, key random.Key, lambdas []float6
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		p.waiting.take(stage, join)
-		if s, f := &p.stats[stage], &p.forest; s.Nodes > 0 {
-			nodes, largest := uint64(s.Nodes), uint64(max(f.largest, 1))
-			s.Degree = 2 * float64(edges) / (lambda * p.volume)
-			s.GiantFraction = float64(largest) / float64(nodes)
-			s.MeanClusterSize = float64(nodes+f.merged-largest*largest) / float64(nodes)
-			s.Crosses = f.crossed != 0
-		}
+		p.waiting.take(stage, p.join)
+		p.describe(&p.stats[stage], lambda)
 	}
 	return p.stats, nil
 }
 
-// stageNodes counts the nodes at each intensity and, if there are several, finds each node's first.
-func (p *Percolator) stageNodes(lambdas []float64) {
-	points := p.sampler.Points()
+// prepare counts the nodes at each intensity, and leaves them without edges.
+func (p *Percolator) prepare(lambdas []float64) {
+	grid := p.sampler.Grid()
+	p.stats = space.Resize(p.stats, len(lambdas))
 	clear(p.stats)
 	if len(lambdas) == 1 {
-		p.stats[0].Nodes = points.Len()
-		return
+		p.stats[0].Nodes = grid.Len()
+	} else {
+		p.stages.assign(p.sampler.Points(), grid.IDs(), lambdas, p.stats)
 	}
-	p.forest.sizes = space.Resize(p.forest.sizes, points.Len())
-	byArrival := p.forest.sizes // borrowed until the forest is reset
-	stage := 0
-	for i, t := range points.Arrivals() {
-		if t > lambdas[stage] || stage > 0 && t <= lambdas[stage-1] {
-			stage, _ = slices.BinarySearch(lambdas, t)
-		}
-		byArrival[i] = uint32(stage)
-		p.stats[stage].Nodes++
+	p.forest.reset(grid.Axis(0))
+	if !p.window.Torus {
+		p.markFaces()
 	}
-	for stage := 1; stage < len(lambdas); stage++ {
-		p.stats[stage].Nodes += p.stats[stage-1].Nodes
-	}
-	p.stages = space.Resize(p.stages, points.Len())
-	for node, id := range p.sampler.Grid().IDs() {
-		p.stages[node] = int32(byArrival[points.Index(id)])
-	}
+	p.waiting.reset(len(lambdas))
+	p.edges = 0
 }
 
 func (p *Percolator) markFaces() {
 	for node, x := range p.forest.x {
 		if x < p.face {
-			p.forest.sizes[node] |= lowFace
+			p.forest.touch(node, lowFace)
 		} else if x > math.MaxInt32-p.face {
-			p.forest.sizes[node] |= highFace
+			p.forest.touch(node, highFace)
 		}
 	}
 }
 
-// shelveLater shelves the edges that appear after the first intensity, and returns the others.
-func (p *Percolator) shelveLater(edges []space.Pair) []space.Pair {
-	now := edges[:0]
-	for _, e := range edges {
-		if stage := max(p.stages[e.I], p.stages[e.J]); stage > 0 {
-			p.waiting.put(stage, e)
-		} else {
-			now = append(now, e)
-		}
+func (p *Percolator) join(edges []space.Pair) {
+	p.edges += len(edges)
+	if len(p.forest.links) > cachedNodes {
+		p.forest.fetch(edges)
 	}
-	return now
+	join(&p.forest, edges)
+}
+
+// describe completes the statistics of the edges that have been joined.
+func (p *Percolator) describe(s *Stats, lambda float64) {
+	if s.Nodes == 0 {
+		return
+	}
+	nodes := uint64(s.Nodes)
+	largest := uint64(max(p.forest.largest, 1))
+	squares := nodes + 2*p.forest.pairs // Σ size²
+	s.Degree = 2 * float64(p.edges) / (lambda * p.volume)
+	s.GiantFraction = float64(largest) / float64(nodes)
+	s.MeanClusterSize = float64(squares-largest*largest) / float64(nodes)
+	s.Crosses = p.forest.crosses()
 }

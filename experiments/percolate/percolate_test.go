@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -131,11 +132,11 @@ func TestOnlyALoopAroundTheTorusWraps(t *testing.T) {
 		}
 		var f forest
 		f.reset(lattice)
-		f.join(edges)
+		join(&f, edges)
 		if int(f.largest) != len(xs) {
 			t.Errorf("%v: the largest cluster has %d nodes, want all", xs, f.largest)
 		}
-		return f.crossed != 0
+		return f.crosses()
 	}
 	var ring []float64
 	for x := 0.1; x < 10; x += 0.5 {
@@ -225,4 +226,43 @@ func ExamplePercolator_Curve() {
 	// Output:
 	// λ = 1: giant fraction 0.0, wraps false
 	// λ = 3: giant fraction 1.0, wraps true
+}
+
+func TestPortableLoopsAgreeWithTheFastest(t *testing.T) {
+	const nodes, stageCount = 3000, 7
+	draw := random.NewKey(1).Rand()
+	x, stageOf := make([]uint32, nodes), make([]uint32, nodes)
+	for node := range x {
+		x[node] = uint32(uint64(node) * turn / nodes)
+		stageOf[node] = draw.Uint32N(stageCount)
+	}
+	var fast, portable forest
+	for _, f := range []*forest{&fast, &portable} {
+		f.reset(x)
+		f.touch(0, lowFace)
+	}
+	fastPages, portablePages := make([]openPage, stageCount), make([]openPage, stageCount)
+	for stage := range stageCount {
+		fastPages[stage].page, portablePages[stage].page = new(page), new(page)
+	}
+	for round := range 100 {
+		edges := make([]space.Pair, round)
+		for k := range edges {
+			i := draw.Int32N(nodes)
+			edges[k] = space.Pair{I: i, J: (i + 1 + draw.Int32N(60)) % nodes}
+		}
+		join(&fast, edges)
+		portable.joinPortable(edges)
+		if fast.pairs != portable.pairs || fast.largest != portable.largest || fast.crosses() != portable.crosses() {
+			t.Fatalf("round %d: the forests differ", round)
+		}
+		done, _ := fill(fastPages, edges, stageOf)
+		want, _ := fillPortable(portablePages, edges, stageOf)
+		if done != want || !reflect.DeepEqual(fastPages, portablePages) {
+			t.Fatalf("round %d: the shelves differ", round)
+		}
+	}
+	if !fast.crosses() {
+		t.Error("the edges should come to wrap")
+	}
 }

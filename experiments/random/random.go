@@ -13,10 +13,16 @@ type Key uint64
 // golden is 2^64 divided by the golden ratio, the increment of SplitMix64.
 const golden = 0x9e3779b97f4a7c15
 
-// mix is the bijective finaliser of SplitMix64 with Evensen's "moremur" constants.
+// The multipliers of Evensen's "moremur", whose shifts are 27, 33 and 27.
+const (
+	firstMultiplier  = 0x3c79ac492ba7b653
+	secondMultiplier = 0x1c69b3f74ac4ae35
+)
+
+// mix is the bijective finaliser of SplitMix64, with moremur's constants.
 func mix(z uint64) uint64 {
-	z = (z ^ z>>27) * 0x3c79ac492ba7b653
-	z = (z ^ z>>33) * 0x1c69b3f74ac4ae35
+	z = (z ^ z>>27) * firstMultiplier
+	z = (z ^ z>>33) * secondMultiplier
 	return z ^ z>>27
 }
 
@@ -63,3 +69,6 @@ func (s *Stream) Float64() float64 { return Unit(s.Uint64()) }
 
 // Unit maps a word to [0, 1).
 func Unit(word uint64) float64 { return float64(int64(word>>11)) * 0x1p-53 }
+
+// Sign maps a word to −1 or +1, by its leading bit.
+func Sign(word uint64) int8 { return 2*int8(word>>63) - 1 }

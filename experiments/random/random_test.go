@@ -2,6 +2,7 @@ package random
 
 import (
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -33,6 +34,50 @@ func TestNeighbouringWordsAreIndependent(t *testing.T) {
 		}
 		if z := (chi2 - (cells - 1)) / math.Sqrt(2*(cells-1)); math.Abs(z) > 4 {
 			t.Errorf("%s: χ² is %.1f standard errors from its mean", name, z)
+		}
+	}
+}
+
+func TestExponentialsAreThoseOfTheLibrary(t *testing.T) {
+	key := NewKey(1)
+	library, fast := key.Rand(), NewExponentials()
+	fast.Stream = key.Stream()
+	for i := range 200_000 {
+		if got, want := fast.Next(), library.ExpFloat64(); got != want {
+			t.Fatalf("draw %d is %g, want %g", i, got, want)
+		}
+	}
+	const meanGap, end = 0.3, 5e4
+	var want []float64
+	for at := float64(meanGap * library.ExpFloat64()); at <= end; at += float64(meanGap * library.ExpFloat64()) {
+		want = append(want, at)
+	}
+	if !slices.Equal(fast.AppendArrivals(nil, meanGap, end), want) || fast.Uint64() != library.Uint64() {
+		t.Error("the arrivals differ from sums of the library's draws, or leave the stream elsewhere")
+	}
+}
+
+func TestWordsInBulkAreThoseDrawnSingly(t *testing.T) {
+	key := NewKey(2)
+	draw := key.Rand()
+	for size := range 70 {
+		ids := make([]uint32, size)
+		first, second := make([]int32, size), make([]int32, size)
+		for i := range ids {
+			ids[i] = draw.Uint32() >> draw.IntN(32)
+			first[i], second[i] = draw.Int32N(int32(size)), draw.Int32N(int32(size))
+		}
+		column := Column{Key: key, Width: 12, Index: draw.Uint64N(12), StrataBits: uint64(size % 32)}
+		leading, high, low := make([]uint32, size), make([]uint32, size), make([]uint32, size)
+		key.LeadingAtPairs(leading, ids, first, second)
+		column.FillHalves(high, low, ids)
+		for i, id := range ids {
+			if want := uint32(key.AtPair(ids[second[i]], ids[first[i]]) >> 32); leading[i] != want {
+				t.Fatalf("pair %d of %d leads with %#x, want %#x", i, size, leading[i], want)
+			}
+			if got := uint64(high[i])<<32 | uint64(low[i]); got != column.At(id) {
+				t.Fatalf("row %d of %+v is %#x, want %#x", id, column, got, column.At(id))
+			}
 		}
 	}
 }

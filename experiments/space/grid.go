@@ -25,7 +25,7 @@ type Grid struct {
 	start   []uint32 // cell c holds the nodes from start[c] to start[c+1]
 	fullest int      // nodes in the fullest cell
 	chunk   chunk
-	found   Candidates
+	found   []int32 // room for a batch of candidates
 }
 
 // chunk is a stretch of the source that is small enough to stay in the cache while it is handled.
@@ -74,6 +74,7 @@ func (g *Grid) Sort(ctx context.Context, w Window, points Source, radius float64
 	}
 	g.fullest = int(fullest)
 
+	var reached uint32
 	for first := 0; first < nodes; first += chunkPoints {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -81,7 +82,7 @@ func (g *Grid) Sort(ctx context.Context, w Window, points Source, radius float64
 		if nodes > chunkPoints {
 			g.read(points, first)
 		}
-		g.place()
+		reached = g.place(reached)
 	}
 	return nil
 }
@@ -104,26 +105,38 @@ func (g *Grid) read(points Source, first int) {
 // CellScale returns the s for which a lattice coordinate x lies in cell x·s/2^32 of the given number.
 func (w Window) CellScale(cells int) uint64 { return uint64(cells) << (32 - w.LatticeBits()) }
 
+// refineCells cuts each point's cell into count along one more axis; see [Window.CellScale].
 func refineCells(cells, coordinates []uint32, count uint32, scale uint64) {
-	for i, x := range coordinates[:len(cells)] {
-		cells[i] = cells[i]*count + uint32(uint64(x)*scale>>32)
+	coordinates = coordinates[:len(cells)]
+	for i := refineCellsVector(cells, coordinates, count, scale); i < len(cells); i++ {
+		cells[i] = cells[i]*count + uint32(uint64(coordinates[i])*scale>>32)
 	}
 }
 
 // place moves the chunk's points to their cells. Filling a cell advances start[c+1] from its first node
-// to its end, which is where the next cell starts.
-func (g *Grid) place() {
+// to its end, which is where the next cell starts. No node from reached on has been written; it returns the new such.
+func (g *Grid) place(reached uint32) uint32 {
 	next, places := g.start[1:], g.chunk.cells
+	end := reached
 	for i, cell := range places {
-		places[i] = next[cell]
-		next[cell]++
+		at := next[cell]
+		next[cell] = at + 1
+		places[i] = at
+		end = max(end, at+1)
 	}
+	// Memory comes into the cache much faster in order than at random, so each new stretch is cleared first.
+	clear(g.ids[reached:end])
 	scatter(g.ids, g.chunk.ids, places)
 	for axis, coordinates := range g.chunk.axes {
+		clear(g.Axis(axis)[reached:end])
 		scatter(g.Axis(axis), coordinates, places)
 	}
+	return end
 }
 
+// scatter is not inlined, since its loop would then run short of registers.
+//
+//go:noinline
 func scatter(to, from, places []uint32) {
 	for i, value := range from[:len(places)] {
 		to[places[i]] = value

@@ -3,7 +3,7 @@ package space
 import (
 	"context"
 	"math"
-	"math/rand/v2"
+	"slices"
 	"sort"
 
 	"github.com/geosweep/geosweep/experiments/random"
@@ -26,26 +26,30 @@ type Poisson struct {
 	coarse, fine random.Key // the high 32 bits of the coordinates, and the rest
 	arrivals     []float64  // slab by slab, ascending in each
 	slabStart    [slabs + 1]int
+	gaps         *random.Exponentials
 }
 
 // Draw replaces the points by those of the key that arrive by lambda.
 func (p *Poisson) Draw(ctx context.Context, w Window, key random.Key, lambda float64) error {
-	p.window, p.coarse, p.fine = w, key.WithText("place"), key.WithText("fine")
-	arrivalKey, meanGap := key.WithText("arrive"), slabs/w.Volume()
-	arrivals := Resize(p.arrivals, int(lambda*w.Volume()))[:0]
-	var stream random.Stream
-	gaps := rand.New(&stream)
+	if p.gaps == nil {
+		p.gaps = random.NewExponentials()
+	}
+	p.window = w
+	p.coarse = key.WithText("place")
+	p.fine = key.WithText("fine")
+	p.arrivals = Resize(p.arrivals, int(lambda*w.Volume()))[:0]
+	arrivalKey := key.WithText("arrive")
+	meanGap := slabs / w.Volume()
 	for slab := range slabs {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		stream = arrivalKey.With(uint64(slab)).Stream()
-		for t := float64(gaps.ExpFloat64() * meanGap); t <= lambda && lambda > 0; t += float64(gaps.ExpFloat64() * meanGap) {
-			arrivals = append(arrivals, t)
+		if lambda > 0 {
+			p.gaps.Stream = arrivalKey.With(uint64(slab)).Stream()
+			p.arrivals = p.gaps.AppendArrivals(p.arrivals, meanGap, lambda)
 		}
-		p.slabStart[slab+1] = len(arrivals)
+		p.slabStart[slab+1] = len(p.arrivals)
 	}
-	p.arrivals = arrivals
 	return nil
 }
 
@@ -58,47 +62,90 @@ func (p *Poisson) Arrivals() []float64 { return p.arrivals }
 // Index returns the place of a point in [Poisson.Arrivals].
 func (p *Poisson) Index(id uint32) int { return p.slabStart[id%slabs] + int(id/slabs) }
 
+// Arrival returns the intensity at which a point arrives.
+func (p *Poisson) Arrival(id uint32) float64 { return p.arrivals[p.Index(id)] }
+
 // Lattice implements [Source].
 func (p *Poisson) Lattice(first int, ids []uint32, axes [][]uint32) {
+	p.identify(first, ids)
+	for axis := 0; axis < len(axes); axis += 2 {
+		odd := axes[min(axis+1, len(axes)-1)] // if there is no such axis, the even one overwrites it
+		p.coarseWords(axis).FillHalves(axes[axis], odd, ids)
+	}
+	if !p.window.Torus { // a box has one bit fewer
+		for _, coordinates := range axes {
+			for i := range coordinates {
+				coordinates[i] >>= 1
+			}
+		}
+	}
+}
+
+// identify writes the identities of the points from first on.
+func (p *Poisson) identify(first int, ids []uint32) {
 	slab := sort.SearchInts(p.slabStart[:], first+1) - 1
 	for done := 0; done < len(ids); slab++ {
 		run := ids[done:min(len(ids), p.slabStart[slab+1]-first)]
-		id := uint32(first+done-p.slabStart[slab])*slabs + uint32(slab)
+		rank := first + done - p.slabStart[slab]
+		id := uint32(rank*slabs + slab)
 		for i := range run {
 			run[i] = id
 			id += slabs
 		}
 		done += len(run)
 	}
-	shift := (32 - p.window.LatticeBits()) & 1
-	for axis := 0; axis < len(axes); axis += 2 {
-		even, odd := axes[axis][:len(ids)], axes[min(axis+1, len(axes)-1)][:len(ids)]
-		for i, id := range ids {
-			word := p.coarseWord(id, axis)
-			odd[i] = uint32(word) >> shift // overwritten at once if there is no such axis
-			even[i] = uint32(word>>32) >> shift
-		}
-	}
 }
 
-// coarseWord holds the high bits of an even axis and of the next. The first axis starts with the slab.
-func (p *Poisson) coarseWord(id uint32, axis int) uint64 {
-	word := p.coarse.At(uint64(id)*MaxDim + uint64(axis))
+// coarseWords holds the high 32 bits of an even axis and of the next. The first axis starts with the slab.
+func (p *Poisson) coarseWords(axis int) random.Column {
+	column := random.Column{Key: p.coarse, Width: MaxDim, Index: uint64(axis)}
 	if axis == 0 {
-		word = word>>slabBits | uint64(id)<<(64-slabBits)
+		column.StrataBits = slabBits
 	}
-	return word
+	return column
+}
+
+// fineWords holds the other bits of an even axis and of the next.
+func (p *Poisson) fineWords(axis int) random.Column {
+	return random.Column{Key: p.fine, Width: MaxDim, Index: uint64(axis)}
+}
+
+func coordinate(coarse, fine uint32, side float64) float64 {
+	return random.Unit(uint64(coarse)<<32|uint64(fine)) * side
 }
 
 // Position writes the exact coordinates of a point to x.
 func (p *Poisson) Position(id uint32, x []float64) {
-	var coarse, fine uint64
-	for axis := range x {
-		if axis%2 == 0 {
-			coarse, fine = p.coarseWord(id, axis), p.fine.At(uint64(id)*MaxDim+uint64(axis))
+	for axis := 0; axis < len(x); axis += 2 {
+		coarse, fine := p.coarseWords(axis).At(id), p.fineWords(axis).At(id)
+		x[axis] = coordinate(uint32(coarse>>32), uint32(fine>>32), p.window.Side)
+		if axis+1 < len(x) {
+			x[axis+1] = coordinate(uint32(coarse), uint32(fine), p.window.Side)
 		}
-		x[axis] = random.Unit(coarse&^math.MaxUint32|fine>>32) * p.window.Side
-		coarse, fine = coarse<<32, fine<<32
+	}
+}
+
+// Positions writes the exact coordinates of many points to x, point by point.
+func (p *Poisson) Positions(ids []uint32, x []float64) {
+	const batch = 256 // stays in the first-level cache
+	var coarse, fine [2][batch]uint32
+	d, side := p.window.D, p.window.Side
+	for some := range slices.Chunk(ids, batch) {
+		for axis := range d {
+			if axis%2 == 0 {
+				p.coarseWords(axis).FillHalves(coarse[0][:], coarse[1][:], some)
+				p.fineWords(axis).FillHalves(fine[0][:], fine[1][:], some)
+			}
+			fillAxis(x[axis:], d, coarse[axis%2][:len(some)], fine[axis%2][:], side)
+		}
+		x = x[len(some)*d:]
+	}
+}
+
+// fillAxis writes a coordinate to every d-th place of x.
+func fillAxis(x []float64, d int, coarse, fine []uint32, side float64) {
+	for i, bits := range fine[:len(coarse)] {
+		x[i*d] = coordinate(coarse[i], bits, side)
 	}
 }
 

@@ -1,6 +1,9 @@
 package space
 
-import "context"
+import (
+	"context"
+	"unsafe"
+)
 
 // Candidates is a batch of pairs, I[k] < J[k], that may be within a grid's radius. R2 is the squared
 // distance in lattice units; its root is off by at most [Window.LatticeError].
@@ -32,40 +35,60 @@ type rowScan struct {
 	wraps    bool
 }
 
-// scanRow is the fastest version of [rowScan.portable] that the processor runs.
-var scanRow = (*rowScan).portable
-
 // Scan hands every pair within the grid's radius to visit, once, along with a few just beyond it. The
 // batch is valid during the call.
 func (g *Grid) Scan(ctx context.Context, visit func(Candidates)) error {
-	w, l := g.window, g.layout
-	// A batch overshoots by the pairs of one node at most.
-	room := batchPairs + min(g.Len(), g.fullest*(2*l.reach+1)*l.neighbourRows()) + lanes
-	g.found = Candidates{Resize(g.found.I, room), Resize(g.found.J, room), Resize(g.found.R2, room)}
-	limit := (g.radius + w.LatticeError(g.radius)) / w.LatticeUnit()
-	s := rowScan{
-		lattice: g.lattice, start: g.start, found: g.found, stride: g.stride(), rowAxis: (len(l.cells) - 1) * g.stride(),
-		scale: w.CellScale(l.rowCells()), rowCells: l.rowCells(), reach: l.reach, limit: float32(limit * limit), wraps: w.Torus,
-	}
+	s := g.newRowScan()
 	flush := func() error {
 		visit(Candidates{s.found.I[:s.count], s.found.J[:s.count], s.found.R2[:s.count]})
 		s.count = 0
 		return ctx.Err()
 	}
-	for row := range l.count() / s.rowCells {
-		s.node, s.end = int(g.start[row*s.rowCells]), int(g.start[(row+1)*s.rowCells])
+	for row := range g.layout.count() / s.rowCells {
+		s.node = int(g.start[row*s.rowCells])
+		s.end = int(g.start[(row+1)*s.rowCells])
 		if s.node < s.end {
-			s.rows = l.laterRows(row, w.Torus, s.rows)
+			s.rows = g.layout.laterRows(row, s.wraps, s.rows)
 		}
 		for s.node < s.end {
-			if scanRow(&s); s.count >= batchPairs {
-				if err := flush(); err != nil {
-					return err
-				}
+			scanRowVector(&s)
+			s.portable()
+			if s.count < batchPairs {
+				continue
+			}
+			if err := flush(); err != nil {
+				return err
 			}
 		}
 	}
 	return flush()
+}
+
+func (g *Grid) newRowScan() rowScan {
+	w, l := g.window, g.layout
+	// A batch overshoots by the pairs of one node at most.
+	room := batchPairs + min(g.Len(), g.fullest*(2*l.reach+1)*l.neighbourRows()) + lanes
+	g.found = Resize(g.found, 3*room)
+	limit := (g.radius + w.LatticeError(g.radius)) / w.LatticeUnit()
+	return rowScan{
+		lattice:  g.lattice,
+		start:    g.start,
+		found:    thirds(g.found),
+		stride:   g.stride(),
+		rowAxis:  (len(l.cells) - 1) * g.stride(),
+		scale:    w.CellScale(l.rowCells()),
+		rowCells: l.rowCells(),
+		reach:    l.reach,
+		limit:    float32(limit * limit),
+		wraps:    w.Torus,
+	}
+}
+
+// thirds lays a batch out in one buffer, so that the assembly needs only two registers for it.
+func thirds(buffer []int32) Candidates {
+	room := len(buffer) / 3
+	r2 := unsafe.Slice((*float32)(unsafe.Pointer(&buffer[2*room])), room)
+	return Candidates{I: buffer[:room], J: buffer[room : 2*room], R2: r2}
 }
 
 // portable searches from one node after another until the row ends or the batch is full.

@@ -9,129 +9,152 @@
 	VCVTDQ2PS   Y1, Y1;                   \
 	VFMADD231PS Y1, Y1, sum
 
-// KEEP appends those of the first BX lanes whose r2 is within the limit, and moves on by eight nodes.
+// KEEP appends those of the first DX lanes whose r2 is within the limit, and moves on by eight nodes.
 #define KEEP(r2) \
-	VCMPPS       $2, Y15, r2, Y1;                       \
-	VMOVMSKPS    Y1, AX;                                \
-	BZHIL        BX, AX, AX;                            \
-	LEAQ         ·packLanes(SB), R12;                   \
-	VPMOVZXBD    (R12)(AX*8), Y1;                       \
-	VPERMPS      r2, Y1, r2;                            \
-	VMOVD        SI, X2;                                \
-	VPBROADCASTD X2, Y2;                                \
-	VPADDD       Y2, Y1, Y1;                            \
-	MOVQ         (rowScan_found+Candidates_I)(DI), R12;  \
-	VMOVDQU      Y14, (R12)(R9*4);                      \
-	MOVQ         (rowScan_found+Candidates_J)(DI), R12;  \
-	VMOVDQU      Y1, (R12)(R9*4);                       \
-	MOVQ         (rowScan_found+Candidates_R2)(DI), R12; \
-	VMOVUPS      r2, (R12)(R9*4);                       \
-	POPCNTL      AX, AX;                                \
-	ADDQ         AX, R9;                                \
+	VCMPPS       $2, Y15, r2, Y1; \
+	VMOVMSKPS    Y1, AX;          \
+	BZHIL        DX, AX, AX;      \
+	VPMOVZXBD    (BX)(AX*8), Y1;  \
+	VPERMPS      r2, Y1, r2;      \
+	VMOVD        SI, X2;          \
+	VPBROADCASTD X2, Y2;          \
+	VPADDD       Y2, Y1, Y1;      \
+	VMOVDQU      Y14, (R9);       \
+	VMOVDQU      Y1, (R9)(R15*1); \
+	VMOVUPS      r2, (R9)(R15*2); \
+	POPCNTL      AX, AX;          \
+	LEAQ         (R9)(AX*4), R9;  \
 	ADDQ         $8, SI
 
-// DI the rowScan     R8 node      R9 count       R10 next row    R11 &start[from]
-// R13 stride, bytes  R14 lattice  R15 its end    SI other node   DX end of the run
-// Y14 node, in every lane         Y15 limit
-TEXT ·scanRowAVX2(SB), NOSPLIT, $32-8
+// DI the rowScan    R8 node + 1     R9 next place in found   R15 bytes in a third of found   BX packLanes
+// R10 next row      R11 &start[from]   R12 &start[to]        SI other node                   DX nodes left in the run
+// R14 first axis    CX second axis     R13 bytes in an axis
+// Y10, Y11 the node on those axes      Y13 all −1            Y14 node                        Y15 limit
+TEXT ·scanRowAVX2(SB), NOSPLIT, $64-8
 	MOVQ         s+0(FP), DI
 	MOVQ         rowScan_node(DI), R8
-	MOVQ         rowScan_count(DI), R9
-	MOVQ         rowScan_stride(DI), R13
-	SHLQ         $2, R13
-	MOVQ         rowScan_lattice(DI), R14
-	MOVQ         (rowScan_lattice+8)(DI), R15
-	LEAQ         (R14)(R15*4), R15
+	VPBROADCASTD rowScan_node(DI), Y14
+	VPCMPEQD     Y13, Y13, Y13
 	VBROADCASTSS rowScan_limit(DI), Y15
-	MOVQ         (rowScan_rows+8)(DI), AX
-	MOVQ         rowScan_rows(DI), BX
-	LEAQ         (BX)(AX*4), AX
-	MOVQ         AX, rowsEnd-8(SP)
+	LEAQ         ·packLanes(SB), BX
+
+	MOVQ (rowScan_found+Candidates_I)(DI), R9
+	MOVQ (rowScan_found+Candidates_J)(DI), R15
+	SUBQ R9, R15
+	LEAQ (4*const_batchPairs)(R9), AX
+	MOVQ AX, full-40(SP)
+	MOVQ rowScan_count(DI), AX
+	LEAQ (R9)(AX*4), R9
+
+	MOVQ rowScan_rows(DI), AX
+	MOVQ (rowScan_rows+8)(DI), DX
+	LEAQ (AX)(DX*4), AX
+	MOVQ AX, rowsEnd-8(SP)
+
+	MOVQ    rowScan_lattice(DI), R14
+	MOVQ    rowScan_rowAxis(DI), AX
+	LEAQ    (R14)(AX*4), AX
+	MOVQ    AX, rowAxis-48(SP)
+	MOVQ    (rowScan_lattice+8)(DI), AX
+	LEAQ    (R14)(AX*4), AX
+	MOVQ    AX, latticeEnd-32(SP)
+	MOVQ    rowScan_stride(DI), R13
+	SHLQ    $2, R13
+	LEAQ    (R14)(R13*1), CX
+	CMPQ    CX, AX
+	CMOVQEQ R14, CX                     // with one axis, the first stands in for the second
+	SUBQ    R13, AX
+	SUBQ    R13, AX
+	SUBQ    R14, AX
+	MOVQ    AX, beyondTwo-56(SP)        // has the sign of d − 2
+	MOVQ    $0, wrapTo-24(SP)
 
 node:
-	VMOVD        R8, X14
-	VPBROADCASTD X14, Y14
-	MOVQ         rowScan_rowAxis(DI), AX
-	ADDQ         R8, AX
-	MOVL         (R14)(AX*4), AX
-	IMULQ        rowScan_scale(DI), AX
-	SHRQ         $32, AX
-	MOVQ         rowScan_reach(DI), BX
-	LEAQ         1(AX)(BX*1), R12
-	SUBQ         BX, AX
-	MOVQ         AX, R11
-	MOVQ         $0, wrapTo-24(SP)
-	MOVQ         rowScan_rowCells(DI), BX
+	VPBROADCASTD (R14)(R8*4), Y10
+	VPBROADCASTD (CX)(R8*4), Y11
+	MOVQ         rowAxis-48(SP), AX
+	MOVL         (AX)(R8*4), R11
+	INCQ         R8
+	IMULQ        rowScan_scale(DI), R11
+	SHRQ         $32, R11
+	MOVQ         rowScan_reach(DI), AX
+	LEAQ         1(R11)(AX*1), R12
+	SUBQ         AX, R11
 	JLT          pastStart
-	CMPQ         R12, BX
+	CMPQ         R12, rowScan_rowCells(DI)
 	JGT          pastEnd
 
 cells:
 	MOVQ rowScan_start(DI), AX
 	LEAQ (AX)(R11*4), R11
 	LEAQ (AX)(R12*4), R12
-	MOVQ R12, startTo-32(SP)
 	MOVQ rowScan_rows(DI), R10
 
 row:
 	MOVL    (R10), AX
 	MOVL    (R11)(AX*4), SI
-	MOVQ    startTo-32(SP), DX
-	MOVL    (DX)(AX*4), DX
-	LEAQ    1(R8), AX
-	CMPQ    SI, AX
-	CMOVQLT AX, SI
-	CMPQ    DX, SI
-	CMOVQLT SI, DX
-
-	LEAQ    32(SI), AX
-	CMPQ    AX, DX
-	JLE     block
+	MOVL    (R12)(AX*4), DX
+	CMPQ    SI, R8
+	CMOVQLT R8, SI
+	SUBQ    SI, DX
+	CMPQ    DX, $32
+	JCC     block           // also if negative
 
 	// An empty run also takes one round, with no lane kept: that is cheaper than a branch.
 vector:
-	VXORPS Y0, Y0, Y0
-	MOVQ   R14, AX
+	VPSUBD      (R14)(SI*4), Y10, Y3
+	VPSUBD      (CX)(SI*4), Y11, Y1
+	VCVTDQ2PS   Y3, Y3
+	VCVTDQ2PS   Y1, Y1
+	VMULPS      Y3, Y3, Y3
+	VFMADD213PS Y3, Y1, Y1
+	CMPQ        beyondTwo-56(SP), $0
+	JNE         otherDimension
+	VMOVAPS     Y1, Y3
 
-axis:
-	VPBROADCASTD (AX)(R8*4), Y8
-	ADD_SQUARE(0, Y0)
-	ADDQ         R13, AX
-	CMPQ         AX, R15
-	JCS          axis
+keep:
+	KEEP(Y3)
+	SUBQ $8, DX
+	JGT  vector
 
-	MOVQ    DX, CX
-	SUBQ    SI, CX // lanes inside the run
-	MOVL    $8, BX
-	CMPQ    CX, BX
-	CMOVQLT CX, BX
-	KEEP(Y0)
-	CMPQ    CX, $8
-	JGT     vector
-
+nextRow:
 	ADDQ $4, R10
 	CMPQ R10, rowsEnd-8(SP)
 	JCS  row
-
-	MOVQ  wrapTo-24(SP), R12
-	TESTQ R12, R12
-	JNE   wrapped
+	CMPQ wrapTo-24(SP), $0
+	JNE  wrapped
 
 nextNode:
-	INCQ R8
-	CMPQ R8, rowScan_end(DI)
-	JGE  done
-	CMPQ R9, $const_batchPairs
-	JLT  node
+	VPSUBD Y13, Y14, Y14
+	CMPQ   R8, rowScan_end(DI)
+	JGE    done
+	CMPQ   R9, full-40(SP)
+	JCS    node
 
 done:
 	MOVQ R8, rowScan_node(DI)
+	SUBQ (rowScan_found+Candidates_I)(DI), R9
+	SHRQ $2, R9
 	MOVQ R9, rowScan_count(DI)
 	VZEROUPPER
 	RET
 
+otherDimension:
+	JLT     keep
+	VMOVAPS Y1, Y3
+	LEAQ    (CX)(R13*1), AX
+
+axis:
+	VPBROADCASTD -4(AX)(R8*4), Y8
+	ADD_SQUARE(0, Y3)
+	ADDQ         R13, AX
+	CMPQ         AX, latticeEnd-32(SP)
+	JCS          axis
+	JMP          keep
+
 	// A long run goes 32 nodes at a time. In a high dimension most such blocks hold no pair.
 block:
+	JLT    nextRow
 	VXORPS Y0, Y0, Y0
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
@@ -139,13 +162,13 @@ block:
 	MOVQ   R14, AX
 
 blockAxis:
-	VPBROADCASTD (AX)(R8*4), Y8
+	VPBROADCASTD -4(AX)(R8*4), Y8
 	ADD_SQUARE(0, Y0)
 	ADD_SQUARE(32, Y3)
 	ADD_SQUARE(64, Y4)
 	ADD_SQUARE(96, Y5)
 	ADDQ         R13, AX
-	CMPQ         AX, R15
+	CMPQ         AX, latticeEnd-32(SP)
 	JCS          blockAxis
 
 	VMINPS  Y0, Y3, Y1
@@ -157,37 +180,42 @@ blockAxis:
 	ADDQ    $32, SI
 
 nextBlock:
-	LEAQ 32(SI), AX
-	CMPQ AX, DX
-	JLE  block
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE  block
 	JMP  vector
 
 blockHasPairs:
-	MOVL $8, BX
+	MOVQ DX, left-64(SP)
+	MOVL $8, DX
 	KEEP(Y0)
 	KEEP(Y3)
 	KEEP(Y4)
 	KEEP(Y5)
+	MOVQ left-64(SP), DX
 	JMP  nextBlock
 
 	// The cells past either end of the row are kept for a second pass, which only a torus makes.
 pastStart:
-	ADDQ BX, R11
+	MOVQ rowScan_rowCells(DI), AX
+	ADDQ AX, R11
 	MOVQ R11, wrapFrom-16(SP)
-	MOVQ BX, wrapTo-24(SP)
+	MOVQ AX, wrapTo-24(SP)
 	XORL R11, R11
 	JMP  cells
 
 pastEnd:
-	SUBQ BX, R12
+	MOVQ rowScan_rowCells(DI), AX
+	SUBQ AX, R12
 	MOVQ $0, wrapFrom-16(SP)
 	MOVQ R12, wrapTo-24(SP)
-	MOVQ BX, R12
+	MOVQ AX, R12
 	JMP  cells
 
 wrapped:
+	MOVQ wrapFrom-16(SP), R11
+	MOVQ wrapTo-24(SP), R12
+	MOVQ $0, wrapTo-24(SP)
 	CMPB rowScan_wraps(DI), $0
 	JEQ  nextNode
-	MOVQ wrapFrom-16(SP), R11
-	MOVQ $0, wrapTo-24(SP)
 	JMP  cells

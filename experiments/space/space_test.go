@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/geosweep/geosweep/experiments/internal/simd"
 	"github.com/geosweep/geosweep/experiments/random"
 	"gonum.org/v1/gonum/stat"
 )
@@ -39,10 +40,8 @@ func checkPairs(t *testing.T, c Cloud, radius float64) {
 		}
 	}
 	got := listPairs(t, c, radius)
-	fastest := scanRow
-	scanRow = (*rowScan).portable
-	portable := listPairs(t, c, radius)
-	scanRow = fastest
+	var portable []Pair
+	simd.Without(func() { portable = listPairs(t, c, radius) })
 	if !slices.Equal(got, portable) {
 		t.Fatalf("%+v, radius %g: the portable search lists other pairs, or in another order", c.Window, radius)
 	}

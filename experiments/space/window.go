@@ -71,11 +71,17 @@ func (w Window) LatticeError(r float64) float64 {
 // Pair is two nodes, by index.
 type Pair struct{ I, J int32 }
 
+// Ordered returns the pair of two nodes that has I ≤ J.
+func Ordered(a, b int32) Pair { return Pair{min(a, b), max(a, b)} }
+
 // Resize returns a slice of length n with arbitrary contents, reusing the buffer if it is large enough.
 // A new one has room for the fluctuations of a Poisson count, so that trials of one size allocate once.
 func Resize[S ~[]T, T comparable](buffer S, n int) S {
-	if cap(buffer) < n {
-		return make(S, n, n+8*int(math.Sqrt(float64(n)))+16)
+	if cap(buffer) >= n {
+		return buffer[:n]
 	}
-	return buffer[:n]
+	const deviations, spare = 8, 16 // the spare places cover small counts, which are skewed
+	buffer = make(S, n, n+deviations*int(math.Sqrt(float64(n)))+spare)
+	preferHugePages(buffer)
+	return buffer
 }

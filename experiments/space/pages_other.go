@@ -1,0 +1,5 @@
+//go:build !linux
+
+package space
+
+func preferHugePages[T any]([]T) {}
