@@ -86,10 +86,7 @@ func (c chart) draw(r *Report, v view[reading]) []figure {
 	for _, s := range selections {
 		page := &canvas{selection: s}
 		f := plots.Figure{Title: c.title, Subtitle: subtitle(r, s.view), Panels: c.panels(page)}
-		if len(f.Panels) == 1 && f.Panels[0].Title != "" {
-			f.Title += ": " + f.Panels[0].Title
-			f.Panels[0].Title = ""
-		}
+		foldTitle(&f)
 		if c.details != nil {
 			f.Subtitle = join("; ", f.Subtitle, c.details(s))
 		}
@@ -101,6 +98,14 @@ func (c chart) draw(r *Report, v view[reading]) []figure {
 		figures = append(figures, figure{Name: fileName(c.name, describe(r, s.view, fixed)), Figure: f})
 	}
 	return figures
+}
+
+// foldTitle saves a line in a figure of one panel.
+func foldTitle(f *plots.Figure) {
+	if len(f.Panels) == 1 {
+		f.Title = join(": ", f.Title, f.Panels[0].Title)
+		f.Panels[0].Title = ""
+	}
 }
 
 func (c chart) selections(r *Report, v view[reading]) []selection {

@@ -70,6 +70,7 @@ func (r *Report) heatFigure(rows []view[reading], y axis) figure {
 	if offAxis != nil {
 		f.Note += " Off the axis: " + join(", ", offAxis...) + "."
 	}
+	foldTitle(&f)
 	words := describe(r, shown, without(shown.axes(), volumeAxis))
 	return figure{Name: fileName("heat-by-"+y.symbol, words), Figure: f}
 }

@@ -61,7 +61,7 @@ func (s selection) marksOf(name string, curves []curve) []mark {
 	for i := range marks {
 		m := &marks[i]
 		if len(m.curves) < len(curves) {
-			m.Label += " (" + s.whose(m.curves, curves) + ")"
+			m.Label = strings.Replace(m.Label+" ("+s.whose(m.curves, curves)+")", ") (", "; ", 1)
 			if !slices.ContainsFunc(m.curves, func(c curve) bool { return c.group != m.curves[0].group }) {
 				m.Group = m.curves[0].group
 			}

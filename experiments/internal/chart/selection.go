@@ -52,16 +52,24 @@ func (s selection) curves() []curve {
 // others by colour, so that like goes with like.
 func styled(curves []curve) []curve {
 	const mostVariants = 4
-	groups, variants := map[string]bool{}, map[string]bool{}
+	sizes := map[string]int{} // of the groups
+	variants := map[string]bool{}
 	for i, c := range curves {
 		last := max(len(c.words)-1, 0)
 		curves[i].group = strings.Join(c.words[:last], ", ")
 		curves[i].variant = strings.Join(c.words[last:], "")
-		groups[curves[i].group] = true
 		variants[curves[i].variant] = true
 	}
-	paired := len(groups) > 1 && len(groups) < len(curves) && !groups[""]
-	if paired && len(groups) <= plots.SeriesInks && len(variants) <= mostVariants {
+	largest := 0
+	for i, c := range curves {
+		sizes[c.group]++
+		largest = max(largest, sizes[c.group])
+		if len(variants) > mostVariants { // each group has its own, as each dimension has its sizes
+			curves[i].variant = fmt.Sprint(sizes[c.group])
+		}
+	}
+	paired := len(sizes) > 1 && largest > 1 && sizes[""] == 0
+	if paired && len(sizes) <= plots.SeriesInks && largest <= mostVariants {
 		return curves
 	}
 	for i, c := range curves {
