@@ -1,8 +1,8 @@
 // Package detect recovers the two communities of a graph with locations.
 //
 // [Estimators] lists the methods. Each sees an [Input], which has no place for the true labels, and returns a
-// label and a confidence for every node. All are deterministic given the input's key, use one goroutine, and
-// stop soon after their context is cancelled.
+// label and a confidence for every node. All are deterministic given the input's key, and stop soon after their
+// context is cancelled.
 package detect
 
 import (
@@ -28,6 +28,9 @@ type Input struct {
 	// LocationNoise is the standard deviation of the Gaussian error in each coordinate.
 	LocationNoise float64
 	Key           random.Key
+	// Workers is the number of goroutines that [Multiscale] and [BlockModel] may use on a large graph; 0 stands
+	// for 1. It does not change the result.
+	Workers int
 }
 
 // Result is an estimate of the labels, which is defined up to one global sign.
@@ -53,11 +56,11 @@ type Estimator struct {
 // Estimators lists the methods, the default first.
 var Estimators = []Estimator{
 	{
-		Name: "multiscale", Doc: "samples the posterior at every scale; works down to the threshold",
-		Estimate: Multiscale, Revision: 1, Bytes: multiscaleBytes,
+		Name: "multiscale", Doc: "samples the posterior at every scale; the most accurate",
+		Estimate: Multiscale, Revision: 2, Bytes: multiscaleBytes,
 	},
 	{
-		Name: "gbg", Doc: "the paper's Good-Bad-Grid; needs a high intensity",
+		Name: "gbg", Doc: "Sankararaman and Baccelli's Good-Bad-Grid; needs a high intensity",
 		Estimate: GoodBadGrid, Revision: 1, Bytes: gridBytes, IgnoresEffort: true,
 	},
 	{
@@ -66,7 +69,7 @@ var Estimators = []Estimator{
 	},
 	{
 		Name: "blockmodel", Doc: "ignores the locations, as if the graph came from a stochastic block model",
-		Estimate: BlockModel, Revision: 1, Bytes: blockModelBytes, IgnoresLocations: true,
+		Estimate: BlockModel, Revision: 2, Bytes: blockModelBytes, IgnoresLocations: true,
 	},
 }
 
@@ -91,10 +94,11 @@ func (in Input) checked() (Input, error) {
 		return in, fmt.Errorf("%d nodes are above the limit of %g", nodes, model.MaxNodes)
 	case in.Functions.In == nil || in.Functions.Out == nil:
 		return in, errors.New("an estimator needs both f_in and f_out")
-	case !(in.Effort >= 0 && in.Effort <= MaxEffort):
-		return in, fmt.Errorf("effort = %g: it must be from 0 to %d", in.Effort, MaxEffort)
 	case !(in.Lambda >= 0 && in.LocationNoise >= 0) || math.IsInf(in.Lambda+in.LocationNoise, 1):
 		return in, fmt.Errorf("lambda = %g, location noise = %g: both must be finite and not negative", in.Lambda, in.LocationNoise)
+	}
+	if err := CheckEffort(in.Effort); err != nil {
+		return in, err
 	}
 	for k, x := range in.Graph.X {
 		if !(x >= 0 && x <= w.Side) {

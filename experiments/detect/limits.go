@@ -18,6 +18,14 @@ const (
 	MaxPairs = 2e9
 )
 
+// CheckEffort refuses an effort that no estimator accepts.
+func CheckEffort(effort float64) error {
+	if !(effort >= 0 && effort <= MaxEffort) {
+		return fmt.Errorf("effort = %g: it must be from 0 to %d", effort, MaxEffort)
+	}
+	return nil
+}
+
 // pairsWithin returns about how many pairs of a sample lie within a distance.
 func pairsWithin(w space.Window, lambda, radius float64) float64 {
 	return lambda * lambda * w.Volume() * min(w.Volume(), connect.BallVolume(w.D)*math.Pow(radius, float64(w.D))) / 2
@@ -31,9 +39,11 @@ func checkPairs(estimator string, pairs float64) error {
 	return nil
 }
 
+func memoryLimit() float64 { return float64(debug.SetMemoryLimit(-1)) }
+
 // checkMemory refuses work that would exceed the process's memory limit, if it has one.
 func checkMemory(estimator string, bytes float64) error {
-	if limit := float64(debug.SetMemoryLimit(-1)); bytes > limit {
+	if limit := memoryLimit(); bytes > limit {
 		return fmt.Errorf("%s would need about %.3g GB, above the memory limit of %.3g GB: use fewer nodes, or a shorter range", estimator, bytes/1e9, limit/1e9)
 	}
 	return nil
@@ -44,21 +54,21 @@ func visitPairs(ctx context.Context, who string, c space.Cloud, radius float64, 
 	if radius == 0 {
 		return nil
 	}
-	if err := checkPairs(who, crowding(c, radius)); err != nil {
+	if err := checkPairs(who, crowding(c, radius, MaxPairs)); err != nil {
 		return err
 	}
 	return c.Pairs(ctx, radius, visit)
 }
 
-// crowding estimates the number of pairs within a distance from a sample of pairs, which is large enough to
-// tell whether that number is near MaxPairs for up to about ten million nodes.
-func crowding(c space.Cloud, radius float64) float64 {
+// crowding estimates the number of pairs within a distance from a sample of pairs, or returns 0 if it seems to be
+// under the limit. The sample is large enough to tell if the limit is 20 pairs a node or more.
+func crowding(c space.Cloud, radius, limit float64) float64 {
 	all := float64(c.Len()) * float64(c.Len()) / 2
-	if all <= MaxPairs {
+	if all <= limit {
 		return 0
 	}
 	const wanted = 40 // hits at the limit
-	draws, hits := min(int(wanted*all/MaxPairs), c.Len()), 0
+	draws, hits := int(min(wanted*all/limit, float64(c.Len()))), 0
 	pick := random.NewKey(0).Rand()
 	for range draws {
 		if i, k := pick.IntN(c.Len()), pick.IntN(c.Len()); i != k && c.Distance2(i, k) <= radius*radius {

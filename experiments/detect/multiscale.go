@@ -39,7 +39,7 @@ func MultiscaleGiven(ctx context.Context, in Input, revealed []int8) (Result, er
 		return Result{}, err
 	}
 	m := smoothed(in.model(), in.LocationNoise)
-	spins, err := posterior(ctx, in.Graph, m.Functions, newHorizon(m, in.Lambda, float64(len(order))))
+	spins, err := posterior(ctx, in.Graph, m.Functions, newHorizon(m, in.Lambda, float64(len(order))), in.Workers)
 	if err != nil {
 		return Result{}, err
 	}
@@ -47,7 +47,7 @@ func MultiscaleGiven(ctx context.Context, in Input, revealed []int8) (Result, er
 	for place, node := range order {
 		known[place] = revealed[node]
 	}
-	found, err := ising.Solve(ctx, spins, known, in.Effort, in.Key)
+	found, err := ising.Solve(ctx, spins, known, in.Effort, in.Workers, in.Key)
 	if err != nil {
 		return Result{}, err
 	}

@@ -20,6 +20,27 @@ func (c Cloud) At(i int) []float64 { return c.X[i*c.Window.D:][:c.Window.D] }
 // Distance2 returns the squared distance between points i and j.
 func (c Cloud) Distance2(i, j int) float64 { return c.Window.Distance2(c.At(i), c.At(j)) }
 
+// Distances2 writes the squared distance of each pair to r2. It gives the values of [Cloud.Distance2], but
+// faster.
+func (c Cloud) Distances2(pairs []Pair, r2 []float64) {
+	d, period := c.Window.D, math.Inf(1)
+	if c.Window.Torus {
+		period = c.Window.Side
+	}
+	r2 = r2[:len(pairs)]
+	clear(r2)
+	for axis := range min(d, len(c.X)) {
+		x := c.X[axis:]
+		for k, p := range pairs {
+			gap := math.Abs(x[int(p.I)*d] - x[int(p.J)*d])
+			if around := period - gap; around < gap {
+				gap = around
+			}
+			r2[k] += float64(gap * gap) // the conversion forbids a fused multiply-add
+		}
+	}
+}
+
 // Pairs hands every pair within radius to visit, once and with I < J, along with its squared distance.
 // The batch is valid during the call.
 func (c Cloud) Pairs(ctx context.Context, radius float64, visit func(pairs []Pair, r2 []float64)) error {
@@ -33,14 +54,20 @@ func (c Cloud) Pairs(ctx context.Context, radius float64, visit func(pairs []Pai
 	var r2 []float64
 	ids, limit := grid.IDs(), radius*radius*(1+1e-15)
 	return grid.Scan(ctx, func(found Candidates) {
-		pairs, r2 = pairs[:0], r2[:0]
-		for k := range found.I {
+		pairs, r2 = Resize(pairs, len(found.I)), Resize(r2, len(found.I))
+		for k := range pairs {
 			i, j := int32(ids[found.I[k]]), int32(ids[found.J[k]])
-			if exact := c.Distance2(int(i), int(j)); exact <= limit {
-				pairs, r2 = append(pairs, Pair{min(i, j), max(i, j)}), append(r2, exact)
+			pairs[k] = Pair{min(i, j), max(i, j)}
+		}
+		c.Distances2(pairs, r2)
+		kept := 0
+		for k, exact := range r2 {
+			if exact <= limit {
+				pairs[kept], r2[kept] = pairs[k], exact
+				kept++
 			}
 		}
-		visit(pairs, r2)
+		visit(pairs[:kept], r2[:kept])
 	})
 }
 

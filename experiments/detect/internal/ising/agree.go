@@ -1,87 +1,123 @@
 package ising
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/bits"
 
 // history is a node's spins in all replicas at four moments.
-type history [2]uint64
+type history struct{ early, late uint64 }
 
-const records = 4 * replicas
+const (
+	moments = 4
+	records = moments * replicas
+)
 
 // differences counts the records in which two nodes are opposite.
-func (h history) differences(other history) int32 {
-	return int32(bits.OnesCount64(h[0]^other[0]) + bits.OnesCount64(h[1]^other[1]))
-}
-
-// anneal cools fresh replicas to the posterior's temperature. Each node starts at a temperature that matches
-// its own couplings, since those of clusters differ by orders of magnitude.
-func (s *solver) anneal(g *Graph, sweeps int) *bath {
-	b := s.newBath(g, s.randomSpins(g.len()))
-	b.heat = make([]float32, g.len())
-	for i := range b.heat {
-		var squares float32
-		for _, l := range g.row(i) {
-			squares += l.j * l.j
-		}
-		b.heat[i] = max(0, float32(math.Sqrt(float64(squares)))-1)
-	}
-	for left := sweeps; left > 0; left-- {
-		b.warmth = float32(left) / float32(sweeps)
-		s.sweep(b, 1)
-	}
-	b.warmth = 0
-	return b
+func (h history) differences(other history) int {
+	return bits.OnesCount64(h.early^other.early) + bits.OnesCount64(h.late^other.late)
 }
 
 // observe records the replicas of a bath, with some sweeps before each moment.
 func (s *solver) observe(b *bath, gap int) []history {
 	histories := make([]history, len(b.spins))
-	for moment := range records / replicas {
+	for range moments {
 		s.sweep(b, gap)
-		for i, word := range b.spins {
-			histories[i][moment/2] |= uint64(word) << (moment % 2 * replicas)
-		}
+		s.team.eachPart(b.graph, func(p *part, _ *scratch) {
+			own := histories[p.first:][:p.len()]
+			for k, word := range b.spins[p.first:][:p.len()] {
+				h := own[k]
+				own[k] = history{h.early<<replicas | h.late>>replicas, h.late<<replicas | uint64(word)}
+			}
+		})
 	}
 	return histories
 }
 
-const (
-	// safeDissent is the number of records that may speak against a pair that is tied without question.
-	safeDissent = 1
-	// tiedShare is the share of nodes that a round tries to tie to their most faithful neighbour.
-	tiedShare = 0.55
-)
+// safeDissent is the number of records that may speak against a pair that is tied without question.
+const safeDissent = 1
+
+// tiedShare is the share of nodes that a round tries to tie to their most faithful neighbour.
+const tiedShare = 0.6
+
+// tie is two nodes that are to be merged.
+type tie struct{ i, k int32 }
+
+// match is a node's most faithful neighbour.
+type match struct{ neighbour, dissent int32 }
 
 // agreements ties the neighbours whose relative sign hardly varies. It allows just enough dissent for tiedShare
 // of the nodes to be tied, up to the limit, and returns what it allowed.
-func (g *Graph) agreements(histories []history, limit int) (_ Forest, allowed int) {
-	f := NewForest(g.len())
-	best := make([]int64, g.len()) // the least dissent, and in the low half the neighbour that has it
-	var counts [records]int
-	for i, here := range histories {
-		least := int64(records-1) << 32
-		for _, l := range g.row(i) {
-			differ := here.differences(histories[l.to])
-			dissent := min(differ, records-differ)
-			least = min(least, int64(dissent)<<32|int64(l.to))
-			if (dissent-safeDissent-1)&(l.to-int32(i)) < 0 { // safe, and seen from its higher end
-				f.Tie(int32(i), l.to, differ > records/2)
-			}
+func (s *solver) agreements(g *Graph, histories []history, limit int) (_ Forest, allowed int) {
+	a := agreement{histories, NewForest(g.nodes), make([]match, g.nodes)}
+	across := make([][]tie, len(g.parts))
+	s.team.each(len(g.parts), func(k int, w *scratch) { across[k] = a.tieSafely(&g.parts[k], w) })
+	for _, ties := range across {
+		for _, t := range ties {
+			a.tie(t.i, t.k)
 		}
-		best[i] = least
-		counts[least>>32]++
 	}
-	for tied := counts[0]; allowed < limit && float64(tied) < tiedShare*float64(g.len()); tied += counts[allowed] {
+	var counts [records]int
+	for _, m := range a.best {
+		counts[m.dissent]++
+	}
+	for tied := counts[0]; allowed < limit && float64(tied) < tiedShare*float64(g.nodes); tied += counts[allowed] {
 		allowed++
 	}
-	for i, least := range best {
-		if dissent, k := int(least>>32), int32(least); dissent > safeDissent && dissent <= allowed {
-			f.Tie(int32(i), k, histories[i].differences(histories[k]) > records/2)
+	if allowed > safeDissent {
+		for i, m := range a.best {
+			if int(m.dissent) > safeDissent && int(m.dissent) <= allowed {
+				a.tie(int32(i), m.neighbour)
+			}
 		}
 	}
-	return f, allowed
+	return a.forest, allowed
+}
+
+// agreement is the state of [solver.agreements].
+type agreement struct {
+	histories []history
+	forest    Forest
+	best      []match
+}
+
+// tie gives two nodes the relative sign that they have in most records.
+func (a agreement) tie(i, k int32) {
+	a.forest.Tie(i, k, a.histories[i].differences(a.histories[k]) > records/2)
+}
+
+// tieSafely finds the best match of each node of a part, and makes the safe ties within the part. It returns
+// those to earlier parts.
+func (a agreement) tieSafely(p *part, w *scratch) (across []tie) {
+	for k := range p.len() {
+		i, row := int32(p.first+k), p.row(k)
+		if len(w.marks) < len(row) {
+			w.marks = make([]int32, 2*len(row))
+		}
+		var safe int
+		a.best[i], safe = compare(a.histories, i, row, w.marks)
+		for _, other := range w.marks[:safe] {
+			switch {
+			case !p.holds(other):
+				across = append(across, tie{i, other})
+			case a.forest[i]>>1 != a.forest[other]>>1:
+				a.tie(i, other)
+			}
+		}
+	}
+	return across
+}
+
+// compare returns the best match in node i's row. It also lists the earlier nodes that can safely be tied to i, and
+// returns their number.
+func compare(histories []history, i int32, row []link, safe []int32) (best match, found int) {
+	here := histories[i]
+	least := int64(records-1) << 32 // the dissent, and in the low half the neighbour that has it
+	for _, l := range row {
+		differ := here.differences(histories[l.to])
+		dissent := min(differ, records-differ)
+		least = min(least, int64(dissent)<<32|int64(l.to))
+		safe[found] = l.to
+		found += count(dissent <= safeDissent) & count(l.to < i)
+	}
+	return match{int32(least), int32(least >> 32)}, found
 }
 
 // discount is the part of a node's lack of correlation with its cluster that is taken off its couplings. The
@@ -89,21 +125,19 @@ func (g *Graph) agreements(histories []history, limit int) (_ Forest, allowed in
 const discount = 0.85
 
 // loyalties weighs each node by its correlation with the most strongly coupled node of its cluster.
-func (g *Graph) loyalties(histories []history, place []int32, clusters int) []float32 {
-	strengths, leaders := make([]float32, clusters), make([]int32, clusters)
-	for i, p := range place {
-		var strength float32
-		for _, l := range g.row(i) {
-			strength += abs(l.j)
-		}
-		if strength >= strengths[p>>1] {
-			strengths[p>>1], leaders[p>>1] = strength, int32(i)
+func (s *solver) loyalties(g *Graph, histories []history, place []int32, clusters int) []float32 {
+	strongest, leaders := make([]float32, clusters), make([]int32, clusters)
+	for i, strength := range g.schedule.strengths {
+		if cluster := place[i] >> 1; strength >= strongest[cluster] {
+			strongest[cluster], leaders[cluster] = strength, int32(i)
 		}
 	}
-	loyalty := make([]float32, g.len())
-	for i, p := range place {
-		differ := histories[i].differences(histories[leaders[p>>1]])
-		loyalty[i] = 1 - discount*2*float32(min(differ, records-differ))/records
-	}
+	loyalty := make([]float32, g.nodes)
+	s.team.eachPart(g, func(p *part, _ *scratch) {
+		for i := p.first; i < p.first+p.len(); i++ {
+			differ := histories[i].differences(histories[leaders[place[i]>>1]])
+			loyalty[i] = 1 - float32(discount*2/records*float32(min(differ, records-differ)))
+		}
+	})
 	return loyalty
 }

@@ -1,61 +1,135 @@
 package ising
 
-// Builder gathers a graph in two passes over its pairs, so that they need not be stored twice: first
-// [Builder.Expect] for all of them, and then [Builder.Couple].
-type Builder struct {
-	next  []int // shifted, so that filling row i moves next[i+1] from its start to its end
-	links []link
+import (
+	"math"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/space"
+)
+
+// Couplings is a list of terms j·s_i·s_k of the score. An infinite j is a constraint.
+type Couplings struct {
+	partBits int
+	parts    []pile // the couplings with an end in each part of the graph
 }
 
-// NewBuilder starts a graph of the given nodes.
-func NewBuilder(nodes int) *Builder { return &Builder{next: make([]int, nodes+2)} }
-
-// Expect makes room for one coupling between i and k.
-func (b *Builder) Expect(i, k int32) {
-	b.next[i+2]++
-	b.next[k+2]++
+type coupling struct {
+	i, k int32
+	j    float32
 }
 
-// Couple adds the term j·s_i·s_k to the score; an infinite j is a constraint. Of several couplings between two
-// nodes the first counts, so that a caller can list exceptions and then a rule.
-func (b *Builder) Couple(i, k int32, j float64) {
-	if b.links == nil {
-		for row := 2; row < len(b.next); row++ {
-			b.next[row] += b.next[row-1]
+// pile is a list that grows without being copied.
+type pile struct {
+	full [][]coupling
+	last []coupling
+	used int // of last
+}
+
+// pileChunk keeps the unused ends of 64 piles under a megabyte.
+const pileChunk = 1024
+
+func (p *pile) add(c coupling) {
+	if p.used == len(p.last) {
+		p.full = append(p.full, p.last)
+		p.last, p.used = make([]coupling, pileChunk), 0
+	}
+	p.last[p.used] = c
+	p.used++
+}
+
+// NewCouplings returns an empty list for a graph of the given nodes.
+func NewCouplings(nodes int) *Couplings {
+	bits := partBits(nodes)
+	return &Couplings{partBits: bits, parts: make([]pile, nodes>>bits+1)}
+}
+
+// Add lists a coupling for each pair.
+func (c *Couplings) Add(pairs []space.Pair, j []float32) {
+	for k, pair := range pairs {
+		first, second := pair.I>>(c.partBits&31), pair.J>>(c.partBits&31)
+		c.parts[first].add(coupling{pair.I, pair.J, j[k]})
+		if second != first {
+			c.parts[second].add(coupling{pair.I, pair.J, j[k]})
 		}
-		b.links = make([]link, b.next[len(b.next)-1])
 	}
-	b.links[b.next[i+1]] = link{k, float32(j)}
-	b.next[i+1]++
-	b.links[b.next[k+1]] = link{i, float32(j)}
-	b.next[k+1]++
 }
 
-// Graph ends the building. Every expected coupling must have been added.
-func (b *Builder) Graph(balance Balance) *Graph {
-	g := &Graph{start: b.next[:len(b.next)-1], links: b.links, repulsion: balance.Strength, groups: balance.Groups}
-	g.dropRepeats()
-	for _, group := range balance.Group {
-		g.charges = append(g.charges, charge{group, 1})
+// NewGraph uses up the lists. Of several couplings between two nodes the first counts, so that a caller can list
+// exceptions and then a rule. Loops are dropped.
+func NewGraph(nodes int, balance Balance, workers int, lists ...*Couplings) *Graph {
+	g := newGraph(nodes)
+	g.repulsion, g.groups = balance.Strength, balance.Groups
+	if len(balance.Group) > 0 {
+		g.charges = make([]charge, nodes)
+		for i, group := range balance.Group {
+			g.charges[i] = charge{group, 1}
+		}
 	}
+	newTeam(workers).each(len(g.parts), func(k int, w *scratch) {
+		var chunks [][]coupling
+		for _, list := range lists {
+			chunks = append(chunks, list.parts[k].full...)
+			chunks = append(chunks, list.parts[k].last[:list.parts[k].used])
+			list.parts[k] = pile{}
+		}
+		p := &g.parts[k]
+		w.links = p.sortIntoRows(chunks, w.links)
+		if w.marks == nil {
+			w.marks = make([]int32, nodes)
+		}
+		p.dropRepeats(w.marks)
+		p.links = slices.Clone(p.links)
+		p.certain = slices.ContainsFunc(p.links, link.certain)
+	})
+	g.countLinks()
 	return g
 }
 
-// dropRepeats keeps each row's first link to a node, unless that link is a loop or 0.
-func (g *Graph) dropRepeats() {
-	seenBy := make([]int32, g.len())
-	kept, from := 0, 0
-	for i := range g.len() {
-		mark := int32(i + 1)
-		seenBy[i] = mark
-		for _, l := range g.links[from:g.start[i+1]] {
-			if seenBy[l.to] != mark && l.j != 0 {
-				g.links[kept] = l
-				kept++
-			}
+// sortIntoRows fills the part by a counting sort into a buffer, which it returns.
+func (p *part) sortIntoRows(chunks [][]coupling, buffer []link) []link {
+	// An end in another part goes to a spare last row, which saves a branch.
+	first, spare := int32(p.first), uint32(p.len())
+	rowOf := func(node int32) uint32 { return min(uint32(node-first), spare) }
+	next := make([]int, spare+1)
+	for _, chunk := range chunks {
+		for _, c := range chunk {
+			next[rowOf(c.i)]++
+			next[rowOf(c.k)]++
+		}
+	}
+	total := 0
+	for k, size := range next {
+		p.start[k], next[k] = total, total
+		total += size
+	}
+	buffer = space.Resize(buffer, total)
+	for _, chunk := range chunks {
+		for _, c := range chunk {
+			a, b := rowOf(c.i), rowOf(c.k)
+			buffer[next[a]] = link{c.k, c.j}
+			next[a]++
+			buffer[next[b]] = link{c.i, c.j}
+			next[b]++
+		}
+	}
+	p.links = buffer[:p.start[spare]]
+	return buffer
+}
+
+// dropRepeats keeps each row's first link to a node, unless that link is a loop or 0. It leaves in seenBy the
+// last row that linked to each node, counted from 1.
+func (p *part) dropRepeats(seenBy []int32) {
+	links, kept, from := p.links, 0, 0
+	for k := range p.len() {
+		mark := int32(p.first + k + 1)
+		seenBy[p.first+k] = mark
+		for _, l := range links[from:p.start[k+1]] {
+			links[kept] = l
+			kept += count(seenBy[l.to] != mark) & count(math.Float32bits(l.j)<<1 != 0)
 			seenBy[l.to] = mark
 		}
-		from, g.start[i+1] = g.start[i+1], kept
+		from = p.start[k+1]
+		p.start[k+1] = kept
 	}
-	g.links = g.links[:kept]
+	p.links = links[:kept]
 }

@@ -8,57 +8,120 @@ import (
 // eliminator sums out spins one at a time. Rows are only appended to, and tidied when they are read.
 type eliminator struct {
 	rows    [][]link
+	states  []nodeState
 	charges []charge
-	sums    adder
-	order   []int32
+}
+
+type nodeState uint8
+
+const (
+	tidy   nodeState = iota // the row is the graph's own, or has been summed since it last changed
+	untidy                  // the row may have repeats, and links to nodes that are gone
+	gone
+)
+
+// region is a range of nodes in which one worker sums out those with no neighbour outside it.
+type region struct {
+	from, to int32
+	sums     adder
+	spare    []link  // room for rows that grow
+	order    []int32 // of the nodes that are gone
+	keep     int     // the number of nodes that must be left
 }
 
 // eliminate sums out the nodes with few neighbours, and returns the graph of the rest.
 func (s *solver) eliminate(g *Graph, maxDegree int) (*Graph, stage) {
-	e := eliminator{rows: make([][]link, g.len()), charges: slices.Clone(g.charges), sums: adder{make([]int32, g.len())}}
-	const spare = 4
-	arena := make([]link, len(g.links)+spare*g.len())
-	for i := range e.rows {
-		room := len(g.row(i)) + spare
-		e.rows[i], arena = append(arena[:0:room], g.row(i)...), arena[room:]
+	e := eliminator{make([][]link, g.nodes), make([]nodeState, g.nodes), slices.Clone(g.charges)}
+	s.team.eachPart(g, func(p *part, _ *scratch) {
+		links := slices.Clone(p.links)
+		for k := range p.len() {
+			e.rows[p.first+k] = links[p.start[k]:p.start[k+1]:p.start[k+1]]
+		}
+	})
+	whole := region{to: int32(g.nodes), sums: s.team[0].adder(g.nodes), keep: enumerable}
+	if len(g.parts) > 1 {
+		orders := make([][]int32, len(g.parts))
+		s.team.each(len(g.parts), func(k int, w *scratch) {
+			p := &g.parts[k]
+			r := region{from: int32(p.first), to: int32(p.first + p.len()), sums: w.adder(g.nodes)}
+			e.thin(&r, exactDegree)
+			orders[k] = r.order
+		})
+		whole.order = slices.Concat(orders...)
 	}
-	touched := make([]bool, g.len())
-	for limit := min(3, maxDegree); limit <= maxDegree && s.ctx.Err() == nil; limit += 1 + limit/4 {
-		for pass := 0; pass < 8; pass++ {
-			before := len(e.order)
-			for i := range e.rows {
-				if e.sums.slot[i] == gone {
-					continue
-				}
-				if touched[i] {
-					e.rows[i], touched[i] = e.sums.sum(e.rows[i]), false
-				}
-				if len(e.rows[i]) <= limit && g.len()-len(e.order) > enumerable {
-					e.remove(i)
-					for _, l := range e.rows[i] {
-						touched[l.to] = true
-					}
-				}
+	for limit := exactDegree; limit <= maxDegree && s.ctx.Err() == nil; limit += 1 + limit/4 {
+		e.thin(&whole, limit)
+	}
+	return s.finish(&e, g, whole.order)
+}
+
+// exactDegree is the most neighbours with which a node is summed out exactly.
+const exactDegree = 3
+
+// thin sums out the nodes of a region that have at most the given degree, in scans that go on while they remove
+// more than one node in 50.
+func (e *eliminator) thin(r *region, degree int) {
+	const mostScans, worthwhile = 8, 50
+	left := func() int { return int(r.to-r.from) - len(r.order) }
+	outside := func(l link) bool { return l.to < r.from || l.to >= r.to }
+	for range mostScans {
+		before := left()
+		for i := r.from; i < r.to && left() > r.keep; i++ {
+			if e.states[i] == untidy {
+				e.tidy(i, r)
 			}
-			if len(e.order)-before <= (g.len()-before)/50 {
-				break
+			if e.states[i] != gone && len(e.rows[i]) <= degree && !slices.ContainsFunc(e.rows[i], outside) {
+				e.remove(i, r)
 			}
 		}
+		if before-left() <= before/worthwhile {
+			return
+		}
 	}
-	return e.finish(g)
+}
+
+// tidy sums a row, and drops its links to the nodes of the region that are gone.
+func (e *eliminator) tidy(i int32, r *region) {
+	row, kept := e.rows[i], 0
+	states := e.states[r.from:r.to]
+	for _, l := range row {
+		row[kept] = l
+		if k := uint(l.to - r.from); k < uint(len(states)) {
+			kept -= count(states[k] == gone)
+		}
+		kept++
+	}
+	e.rows[i] = r.sums.sum(row[:kept])
+	e.states[i] = tidy
+}
+
+// extend appends a link to a row, which moves to the region's spare room if it is full.
+func (e *eliminator) extend(i int32, l link, r *region) {
+	const chunk = 1 << 11 // links that are allocated at a time
+	row := e.rows[i]
+	if len(row) == cap(row) {
+		room := 2*len(row) + exactDegree
+		if len(r.spare) < room {
+			r.spare = make([]link, max(room, chunk))
+		}
+		row = append(r.spare[:0:room], row...)
+		r.spare = r.spare[room:]
+	}
+	e.rows[i] = append(row, l)
 }
 
 // remove replaces node i by couplings between its neighbours: the pair terms of ln cosh Σ J_k s_k. They are
 // exact for up to three neighbours. With more, the other neighbours act on a pair as Gaussian noise of
 // variance v, which is close to heating it by the factor √(1 + πv/2).
-func (e *eliminator) remove(i int) {
+func (e *eliminator) remove(i int32, r *region) {
 	row := e.rows[i]
-	e.sums.slot[i] = gone
-	e.order = append(e.order, int32(i))
+	e.states[i] = gone
+	r.order = append(r.order, i)
 	var squares float32
 	var strongest link
 	for _, l := range row {
-		squares += l.j * l.j
+		e.states[l.to] = max(e.states[l.to], untidy)
+		squares += float32(l.j * l.j)
 		if abs(l.j) > abs(strongest.j) {
 			strongest = l
 		}
@@ -66,17 +129,17 @@ func (e *eliminator) remove(i int) {
 	for k, a := range row {
 		for m, b := range row[:k] {
 			var j float32
-			if len(row) == 3 {
-				c := row[3-k-m].j
+			if len(row) == exactDegree {
+				c := row[0+1+2-k-m].j
 				j = (lnCosh(a.j+b.j+c) + lnCosh(a.j+b.j-c) - lnCosh(a.j-b.j+c) - lnCosh(a.j-b.j-c)) / 4
 			} else {
-				rest := max(0, squares-a.j*a.j-b.j*b.j)
-				heat := float32(math.Sqrt(float64(1 + math.Pi/2*rest)))
+				rest := max(0, squares-float32(a.j*a.j)-float32(b.j*b.j))
+				heat := float32(math.Sqrt(float64(1 + float32(math.Pi/2*rest))))
 				j = heat * (lnCosh((a.j+b.j)/heat) - lnCosh((a.j-b.j)/heat)) / 2
 			}
 			if abs(j) > weakestFill || a == strongest || b == strongest {
-				e.rows[a.to] = append(e.rows[a.to], link{b.to, j})
-				e.rows[b.to] = append(e.rows[b.to], link{a.to, j})
+				e.extend(a.to, link{b.to, j}, r)
+				e.extend(b.to, link{a.to, j}, r)
 			}
 		}
 	}
@@ -95,7 +158,7 @@ func lnCosh(x float32) float32 {
 		return x
 	}
 	at := int(x * lnCoshSteps)
-	return lnCoshTable[at] + (lnCoshTable[at+1]-lnCoshTable[at])*(x*lnCoshSteps-float32(at))
+	return lnCoshTable[at] + float32((lnCoshTable[at+1]-lnCoshTable[at])*(x*lnCoshSteps-float32(at)))
 }
 
 const lnCoshSteps = 128
@@ -107,39 +170,57 @@ var lnCoshTable = func() (table [8*lnCoshSteps + 1]float32) {
 	return table
 }()
 
-// finish numbers the nodes as a stage needs them, and gathers the rows.
-func (e *eliminator) finish(g *Graph) (*Graph, stage) {
-	removed := int32(len(e.order))
-	place := make([]int32, g.len())
-	slices.Reverse(e.order)
-	summedLinks, coarseLinks, next := 0, 0, removed
-	for k, i := range e.order {
+// finish numbers the nodes as a stage needs them, and gathers the rows. The order is that of their removal.
+func (s *solver) finish(e *eliminator, g *Graph, order []int32) (*Graph, stage) {
+	removed := len(order)
+	slices.Reverse(order)
+	for i, state := range e.states {
+		if state != gone {
+			order = append(order, int32(i))
+		}
+	}
+	place := make([]int32, g.nodes)
+	for k, i := range order {
 		place[i] = int32(k) << 1
-		summedLinks += len(e.rows[i])
 	}
-	for i := range place {
-		if e.sums.slot[i] != gone {
-			e.rows[i] = e.sums.sum(e.rows[i])
-			place[i], next, coarseLinks = next<<1, next+1, coarseLinks+len(e.rows[i])
-		}
-	}
-	summed, coarse := new(Graph).empty(len(e.order), summedLinks), g.empty(int(next-removed), coarseLinks)
-	add := func(to *Graph, row []link, offset int32) {
-		for _, l := range row {
-			to.links = append(to.links, link{place[l.to]>>1 - offset, l.j})
-		}
-		to.endRow()
-	}
-	for _, i := range e.order {
-		add(summed, e.rows[i], 0)
-	}
-	for i, row := range e.rows {
-		if e.sums.slot[i] != gone {
-			if e.charges != nil {
-				coarse.charges[coarse.len()] = e.charges[i]
+	coarse := g.coarser(g.nodes - removed)
+	s.team.eachPart(coarse, func(p *part, w *scratch) {
+		sums, links := w.adder(coarse.nodes), w.links[:0]
+		for k, i := range order[removed+p.first:][:p.len()] {
+			end := len(links)
+			links = slices.Grow(links, len(e.rows[i]))[:end+len(e.rows[i])]
+			for _, l := range e.rows[i] {
+				to := place[l.to]>>1 - int32(removed)
+				links[end] = link{to, l.j}
+				end += count(to >= 0)
 			}
-			add(coarse, row, removed)
+			if e.states[i] == untidy {
+				end = p.start[k] + len(sums.sum(links[p.start[k]:end]))
+			}
+			links, p.start[k+1] = links[:end], end
+			if e.charges != nil {
+				coarse.charges[p.first+k] = e.charges[i]
+			}
 		}
+		p.links, w.links = slices.Clone(links), links
+	})
+	coarse.countLinks()
+	return coarse, stage{summed: e.redraw(order[:removed], place), place: place}
+}
+
+// redraw returns the updates that draw the nodes that are gone, in the given order.
+func (e *eliminator) redraw(order, place []int32) run {
+	quads := 0
+	for _, i := range order {
+		quads += quadsFor(len(e.rows[i]))
 	}
-	return coarse, stage{summed: summed, place: place}
+	r := run{updates: make([]update, 0, len(order)), quads: make([]quad, 0, quads)}
+	for k, i := range order {
+		row := e.rows[i]
+		for at, l := range row {
+			row[at].to = place[l.to] >> 1
+		}
+		r.add(int32(k), row)
+	}
+	return r
 }

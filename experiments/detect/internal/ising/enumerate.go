@@ -10,12 +10,12 @@ import (
 )
 
 // enumerable is the number of nodes whose configurations are cheap to list.
-const enumerable = 14
+const enumerable = 10
 
 // enumerate returns the exact law of a small graph's spins, with the last fixed at −1: entry c is the
 // probability of the configuration whose bits are c.
 func (g *Graph) enumerate() []float64 {
-	scores := make([]float64, 1<<max(g.len()-1, 0))
+	scores := make([]float64, 1<<max(g.nodes-1, 0))
 	for c := 1; c < len(scores); c++ {
 		i := bits.TrailingZeros(uint(c)) // c is an earlier configuration with spin i turned up
 		var field float32
@@ -24,7 +24,7 @@ func (g *Graph) enumerate() []float64 {
 		}
 		for k, other := range g.charges {
 			if own := g.charges[i]; k != i && other.group == own.group {
-				field += flipIf(g.repulsion*own.amount*other.amount, int32(c>>k))
+				field += flipIf(float32(g.repulsion*own.amount*other.amount), int32(c>>k))
 			}
 		}
 		scores[c] = scores[c&(c-1)] + 2*float64(field)
@@ -69,7 +69,7 @@ func (g *Graph) exact(weights []float64) (signs, means []float64) {
 	// The expected overlap of every configuration is a convolution over exclusive or.
 	floats.Mul(walshTransform(overlaps), walshTransform(slices.Clone(law)))
 	best := floats.MaxIdx(walshTransform(overlaps))
-	signs, means = make([]float64, g.len()), make([]float64, g.len())
+	signs, means = make([]float64, g.nodes), make([]float64, g.nodes)
 	for i := range signs {
 		signs[i] = float64(best>>i&1*2 - 1)
 		for c, p := range law {

@@ -2,7 +2,7 @@ package ising
 
 import (
 	"math"
-	"slices"
+	"math/bits"
 )
 
 // Balance is a weak repulsion between all nodes of a group: the term −Strength·s_i·s_k for each such pair,
@@ -25,62 +25,114 @@ type charge struct {
 }
 
 // Graph is spins and their couplings. Each coupling is in the rows of both its ends.
+//
+// The rows are stored in parts of consecutive nodes, which are the units of parallel work. The parts depend
+// only on the number of nodes, so no result depends on the number of workers.
 type Graph struct {
-	start []int // row i is links[start[i]:start[i+1]]
-	links []link
+	nodes    int
+	partBits int // a part has 1<<partBits nodes
+	parts    []part
+	links    int // in all rows
 
 	repulsion float32
 	groups    int
 	charges   []charge // nil without a balance
+
+	schedule *schedule // nil until the first sweep
 }
 
-func (g *Graph) len() int { return len(g.start) - 1 }
+// part holds the rows of the nodes from first on. Its row k is links[start[k]:start[k+1]].
+type part struct {
+	first int
+	start []int
+	links []link
 
-func (g *Graph) row(i int) []link { return g.links[g.start[i]:g.start[i+1]] }
+	certain bool // whether any coupling is infinite
+}
 
-// size is the cost of a sweep, in links.
-func (g *Graph) size() int { return len(g.links) + nodeCost*g.len() }
+const (
+	// leastPartBits makes a part's sweep long enough to be worth a goroutine.
+	leastPartBits = 12
+	// partCountBits allows 64 parts. More would be thinner than the couplings' range in d = 3.
+	partCountBits = 6
+)
 
-const nodeCost = 6
+func partBits(nodes int) int { return max(leastPartBits, bits.Len(uint(nodes))-partCountBits) }
 
-// empty returns a graph with g's balance and room for the given rows, which are added with endRow.
-func (g *Graph) empty(nodes, links int) *Graph {
-	coarse := &Graph{start: make([]int, 1, nodes+1), links: make([]link, 0, links), repulsion: g.repulsion, groups: g.groups}
+// newGraph returns a graph whose parts are still to be filled.
+func newGraph(nodes int) *Graph {
+	g := &Graph{nodes: nodes, partBits: partBits(nodes)}
+	for first := 0; first < nodes; first += 1 << g.partBits {
+		size := min(1<<g.partBits, nodes-first)
+		g.parts = append(g.parts, part{first: first, start: make([]int, size+1)})
+	}
+	return g
+}
+
+// coarser returns a graph with g's balance, whose parts and charges are still to be filled.
+func (g *Graph) coarser(nodes int) *Graph {
+	coarse := newGraph(nodes)
+	coarse.repulsion, coarse.groups = g.repulsion, g.groups
 	if g.charges != nil {
 		coarse.charges = make([]charge, nodes)
 	}
 	return coarse
 }
 
-func (g *Graph) endRow() { g.start = append(g.start, len(g.links)) }
-
-// adder sums the links of a row that lead to the same node.
-type adder struct{ slot []int32 }
-
-// sum does so in place, and drops links that are negligible or whose end is marked as gone.
-func (a adder) sum(row []link) []link {
-	kept := int32(0)
-	for _, l := range row {
-		switch at := a.slot[l.to]; {
-		case at > 0:
-			row[at-1].j += l.j
-		case at == 0:
-			row[kept] = l
-			kept++
-			a.slot[l.to] = kept
-		}
+// countLinks ends the filling of the parts.
+func (g *Graph) countLinks() {
+	g.links = 0
+	for _, p := range g.parts {
+		g.links += len(p.links)
 	}
-	row = row[:kept]
-	for _, l := range row {
-		a.slot[l.to] = 0
-	}
-	return slices.DeleteFunc(row, func(l link) bool { return abs(l.j) < negligible })
 }
 
-const (
-	gone       = -1
-	negligible = 1e-4
-)
+func (g *Graph) row(i int) []link {
+	p := &g.parts[i>>g.partBits]
+	return p.row(i - p.first)
+}
+
+func (p *part) len() int { return len(p.start) - 1 }
+
+func (p *part) row(k int) []link { return p.links[p.start[k]:p.start[k+1]] }
+
+// holds reports whether a node is in the part.
+func (p *part) holds(node int32) bool { return uint(int(node)-p.first) < uint(p.len()) }
+
+// size is the cost of a sweep, in links.
+func (g *Graph) size() int { return g.links + nodeCost*g.nodes }
+
+// nodeCost is the measured cost of a node's update beside its links, in links.
+const nodeCost = 6
+
+// adder sums the links of a row that lead to the same node. It has an entry for each node, all 0 between calls.
+type adder []float32
+
+// negligible is a coupling too weak to keep: it is below the resolution of a sweep.
+const negligible = 1e-4
+
+// sum does so in place, and drops the sums that are negligible. It has no branch on the data.
+func (a adder) sum(row []link) []link {
+	for _, l := range row {
+		a[l.to] += l.j
+	}
+	kept := 0
+	for _, l := range row {
+		j := a[l.to]
+		a[l.to] = 0
+		row[kept] = link{l.to, j}
+		kept += count(abs(j) >= negligible)
+	}
+	return row[:kept]
+}
+
+// count is 1 for true and 0 for false. It compiles to no branch.
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/geosweep/geosweep/experiments/random"
+	"github.com/geosweep/geosweep/experiments/space"
 )
 
 type bond struct {
@@ -16,14 +17,11 @@ type bond struct {
 }
 
 func build(nodes int, bonds []bond, balance Balance) *Graph {
-	b := NewBuilder(nodes)
+	list := NewCouplings(nodes)
 	for _, x := range bonds {
-		b.Expect(x.i, x.k)
+		list.Add([]space.Pair{{I: x.i, J: x.k}}, []float32{float32(x.j)})
 	}
-	for _, x := range bonds {
-		b.Couple(x.i, x.k, x.j)
-	}
-	return b.Graph(balance)
+	return NewGraph(nodes, balance, 1, list)
 }
 
 func randomGraph(r *rand.Rand, nodes, bonds, groups int) *Graph {
@@ -39,13 +37,13 @@ func randomGraph(r *rand.Rand, nodes, bonds, groups int) *Graph {
 }
 
 func newSolver(t testing.TB) *solver {
-	return &solver{ctx: t.Context(), random: random.NewKey(1).Stream(), pace: 1}
+	return &solver{ctx: t.Context(), team: newTeam(1), random: random.NewKey(1).Stream(), pace: 1}
 }
 
 // scoreOf returns Σ J·s·s, balance included, for the spins that are the bits of c.
 func scoreOf(g *Graph, c int) (score float64) {
 	spin := func(i int) float64 { return float64(c>>i&1*2 - 1) }
-	for i := range g.len() {
+	for i := range g.nodes {
 		for _, l := range g.row(i) {
 			score += float64(l.j) * spin(i) * spin(int(l.to)) / 2
 		}
@@ -66,12 +64,12 @@ func checkLaw(t *testing.T, g *Graph, draw func() []uint32) {
 	for k := range samples {
 		samples[k] = slices.Clone(draw())
 	}
-	weights, total := make([]float64, 1<<g.len()), 0.0
+	weights, total := make([]float64, 1<<g.nodes), 0.0
 	for c := range weights {
 		weights[c] = math.Exp(scoreOf(g, c))
 		total += weights[c]
 	}
-	for i := range g.len() {
+	for i := range g.nodes {
 		for k := range i {
 			var want, got float64
 			for c, weight := range weights {
@@ -91,7 +89,7 @@ func TestSamplersHaveTheExactLaw(t *testing.T) {
 	for _, groups := range []int{0, 2} {
 		s, g := newSolver(t), randomGraph(random.NewKey(2).Rand(), 9, 20, groups)
 		law := g.enumerate()
-		checkLaw(t, g, func() []uint32 { return s.draw(law, g.len()) })
+		checkLaw(t, g, func() []uint32 { return s.draw(law, g.nodes) })
 		checkLaw(t, g, func() []uint32 {
 			b := s.anneal(g, 10)
 			s.sweep(b, 50)
@@ -102,16 +100,16 @@ func TestSamplersHaveTheExactLaw(t *testing.T) {
 
 func TestSummingOutThreeNeighboursIsExact(t *testing.T) {
 	r, bonds := random.NewKey(3).Rand(), []bond{{0, 1, 0.7}, {1, 2, -0.4}, {0, 2, 1.1}}
-	const nodes = enumerable + 3
-	for i := int32(3); i < nodes; i++ {
+	nodes := enumerable + 3
+	for i := int32(3); int(i) < nodes; i++ {
 		for back := range int32(3) {
 			bonds = append(bonds, bond{i, i - 1 - back, r.NormFloat64()})
 		}
 	}
 	s, g := newSolver(t), build(nodes, bonds, Balance{})
 	coarse, summing := s.eliminate(g, 3)
-	if coarse.len() != enumerable {
-		t.Fatalf("%d nodes are left, want %d", coarse.len(), enumerable)
+	if coarse.nodes != enumerable {
+		t.Fatalf("%d nodes are left, want %d", coarse.nodes, enumerable)
 	}
 	checkLaw(t, g, func() []uint32 { return s.descend(ladder{[]stage{summing}, coarse}) })
 }
@@ -123,7 +121,7 @@ func TestMergingKeepsDifferencesOfScore(t *testing.T) {
 		f.Tie(r.Int32N(20), r.Int32N(20), r.IntN(2) == 0)
 	}
 	place, clusters := f.number()
-	coarse := g.merge(place, clusters, slices.Repeat([]float32{1}, g.len()))
+	coarse := newSolver(t).merge(g, place, clusters, slices.Repeat([]float32{1}, g.nodes))
 	gap := func(c int) float64 {
 		fine := 0
 		for i, p := range place {
@@ -155,26 +153,6 @@ func TestForestRecoversHiddenSigns(t *testing.T) {
 	}
 }
 
-func TestFastSweepMatchesPortable(t *testing.T) {
-	for _, groups := range []int{0, 5} {
-		for _, warmth := range []float32{0, 0.37} {
-			g := randomGraph(random.NewKey(6).Rand(), 500, 2000, groups)
-			for i := range g.charges {
-				g.charges[i].amount = float32(i%7) / 3
-			}
-			fast, slow := newSolver(t).anneal(g, 0), newSolver(t).anneal(g, 0)
-			for range 5 {
-				fast.to, slow.to, fast.warmth, slow.warmth = g.len(), g.len(), warmth, warmth
-				update(fast)
-				slow.portable()
-			}
-			if !slices.Equal(fast.spins, slow.spins) || !slices.Equal(fast.totals, slow.totals) || fast.state != slow.state {
-				t.Errorf("%d groups, warmth %g: the two versions differ", groups, warmth)
-			}
-		}
-	}
-}
-
 func TestAFalseConstraintIsOutvoted(t *testing.T) {
 	const nodes = 40
 	bonds := []bond{{0, 1, math.Inf(-1)}}
@@ -183,20 +161,8 @@ func TestAFalseConstraintIsOutvoted(t *testing.T) {
 			bonds = append(bonds, bond{i, k, math.Inf(1)})
 		}
 	}
-	m, err := Solve(t.Context(), build(nodes, bonds, Balance{}), make([]int8, nodes), 1, 1)
+	m, err := Solve(t.Context(), build(nodes, bonds, Balance{}), make([]int8, nodes), 1, 1, 1)
 	if err != nil || slices.Min(m.Signs) != slices.Max(m.Signs) || slices.Min(m.Right) < 0.99 {
 		t.Errorf("got %v, %v; want equal and confident signs", m, err)
-	}
-}
-
-func BenchmarkSweep(b *testing.B) {
-	g := randomGraph(random.NewKey(7).Rand(), 10000, 63000, 0)
-	for name, sweep := range map[string]func(*bath){"fast": update, "portable": (*bath).portable} {
-		b.Run(name, func(b *testing.B) {
-			bath := newSolver(b).anneal(g, 0)
-			for bath.to = g.len(); b.Loop(); {
-				sweep(bath)
-			}
-		})
 	}
 }

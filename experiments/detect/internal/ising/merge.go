@@ -9,57 +9,70 @@ import (
 type stage struct {
 	// fine is that graph if the stage merged nodes, which then need to be set free again.
 	fine *Graph
-	// summed has a row for each node that was summed out, with its couplings at that moment. Its links index
-	// those nodes, last removed first, followed by the nodes of the coarse graph.
-	summed *Graph
+	// summed draws each node that was summed out, from its couplings at that moment. Its spins are those nodes,
+	// last removed first, followed by the nodes of the coarse graph.
+	summed run
 	// place is twice a fine node's index in that list, plus 1 if it is opposite to the spin there.
 	place []int32
 }
 
+// member is a node's part in its cluster.
+type member struct {
+	cluster int32
+	share   float32 // loyalty, negated for a node that is opposite to its cluster
+}
+
 // merge returns the graph of the clusters that [Forest.number] found. A node's couplings count in proportion
 // to its loyalty.
-func (g *Graph) merge(place []int32, clusters int, loyalty []float32) *Graph {
-	type member struct {
-		cluster int32
-		share   float32 // loyalty, negated for a node that is opposite to its cluster
-	}
-	members := make([]member, g.len())
-	first, next := make([]int32, clusters), make([]int32, g.len()) // lists of members, counted from 1
+func (s *solver) merge(g *Graph, place []int32, clusters int, loyalty []float32) *Graph {
+	members := make([]member, g.nodes)
+	first, next := make([]int32, clusters), make([]int32, g.nodes) // lists of members, counted from 1
 	for i, p := range slices.Backward(place) {
 		members[i] = member{p >> 1, flipIf(loyalty[i], p)}
-		next[i], first[p>>1] = first[p>>1], int32(i+1)
+		next[i] = first[p>>1]
+		first[p>>1] = int32(i + 1)
 	}
-	coarse, sums := g.empty(clusters, len(g.links)/2), adder{make([]int32, clusters)}
-	var row []link
-	for c, i := range first {
-		if g.charges != nil {
-			coarse.charges[c].group = g.charges[i-1].group
-		}
-		for row = row[:0]; i > 0; i = next[i-1] {
-			links, share := g.row(int(i-1)), members[i-1].share
-			end := len(row)
-			row = slices.Grow(row, len(links))[:end+len(links)]
-			for _, l := range links { // without a branch, since inward and outward links are mixed at random
-				there := members[l.to]
-				row[end] = link{there.cluster, l.j * (share * there.share)}
-				end += int(uint32(-(there.cluster ^ int32(c))) >> 31)
-			}
-			row = row[:end]
+	coarse := g.coarser(clusters)
+	s.team.eachPart(coarse, func(p *part, w *scratch) {
+		sums, links := w.adder(clusters), w.links[:0]
+		for k := range p.len() {
+			c := p.first + k
 			if g.charges != nil {
-				coarse.charges[c].absorb(g.charges[i-1], share)
+				coarse.charges[c].group = g.charges[first[c]-1].group
 			}
+			for i := first[c] - 1; i >= 0; i = next[i] - 1 {
+				links = appendOutward(links, g.row(int(i)), members[i], members)
+				if g.charges != nil {
+					coarse.charges[c].absorb(g.charges[i], members[i].share)
+				}
+			}
+			p.start[k+1] = p.start[k] + len(sums.sum(links[p.start[k]:]))
+			links = links[:p.start[k+1]]
 		}
-		coarse.links = append(coarse.links, sums.sum(row)...)
-		coarse.endRow()
-	}
+		p.links, w.links = slices.Clone(links), links
+	})
+	coarse.countLinks()
 	return coarse
+}
+
+// appendOutward appends the links of a member's row that leave its cluster, as links between clusters. It has no
+// branch, since inward and outward links are mixed at random.
+func appendOutward(links, row []link, here member, members []member) []link {
+	end := len(links)
+	links = slices.Grow(links, len(row))[:end+len(row)]
+	for _, l := range row {
+		there := members[l.to]
+		links[end] = link{there.cluster, l.j * (here.share * there.share)}
+		end += count(there.cluster != here.cluster)
+	}
+	return links[:end]
 }
 
 // absorb adds a share of another node's charge. A charge in another group is dropped: the rest of that group
 // is as balanced without it.
 func (c *charge) absorb(other charge, share float32) {
 	if other.group == c.group {
-		c.amount += share * other.amount
+		c.amount += float32(share * other.amount)
 	}
 }
 
@@ -68,27 +81,41 @@ const firm = 3
 
 // constrain merges the known spins with each other, and the ends of each infinite coupling. If those couplings
 // contradict each other then the model is wrong about them, and they become finite instead.
-func (g *Graph) constrain(known []int8) (_ *Graph, place []int32) {
-	f, sound := tieKnown(known), true
-	for i := range g.len() {
-		for _, l := range g.row(i) {
-			if abs(l.j) > math.MaxFloat32 && int(l.to) < i {
-				sound = f.Tie(int32(i), l.to, l.j < 0) && sound
+func (s *solver) constrain(g *Graph, known []int8) (_ *Graph, place []int32) {
+	f := tieKnown(known)
+	if !g.tieCertain(f) {
+		f = tieKnown(known)
+		for _, p := range g.parts {
+			for k, l := range p.links {
+				p.links[k].j = max(-firm, min(l.j, firm))
 			}
 		}
 	}
-	if !sound {
-		f = tieKnown(known)
-		for k, l := range g.links {
-			g.links[k].j = max(-firm, min(l.j, firm))
-		}
-	}
 	place, clusters := f.number()
-	if clusters == g.len() {
+	if clusters == g.nodes {
 		return g, place
 	}
-	return g.merge(place, clusters, slices.Repeat([]float32{1}, g.len())), place
+	return s.merge(g, place, clusters, slices.Repeat([]float32{1}, g.nodes)), place
 }
+
+// tieCertain ties the ends of each infinite coupling, and reports whether that met no contradiction.
+func (g *Graph) tieCertain(f Forest) bool {
+	for _, p := range g.parts {
+		if !p.certain {
+			continue
+		}
+		for k := range p.len() {
+			for _, l := range p.row(k) {
+				if l.certain() && !f.Tie(int32(p.first+k), l.to, l.j < 0) {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+func (l link) certain() bool { return l.j > math.MaxFloat32 || l.j < -math.MaxFloat32 }
 
 func tieKnown(known []int8) Forest {
 	f, last := NewForest(len(known)), -1

@@ -23,6 +23,8 @@ type Marginals struct {
 
 type solver struct {
 	ctx    context.Context
+	team   team
+	before []uint32 // the spins before a sweep
 	random random.Stream
 	pace   float64 // √effort, the factor on both sweeps and passes
 	size   int     // of the finest graph
@@ -31,25 +33,26 @@ type solver struct {
 const (
 	leastPasses, furtherPasses, mostPasses = 2, 2, 8
 	// settled is the overlap in dispute between a pass and the earlier ones above which further ones are added.
-	settled = 0.0002
+	settled = 0.0005
 	// tallySweeps is the number of sweeps at the end of a pass whose samples count.
-	tallySweeps = 8
+	tallySweeps = 4
 )
 
 // Solve estimates the spins of g, and uses it up. There is an entry of known for each node: its spin, or 0. With
 // no known spin the signs are defined up to a global one. The time is about proportional to the effort, whose
 // usual value is 1.
-func Solve(ctx context.Context, g *Graph, known []int8, effort float64, key random.Key) (Marginals, error) {
-	g, place := g.constrain(known)
+func Solve(ctx context.Context, g *Graph, known []int8, effort float64, workers int, key random.Key) (Marginals, error) {
+	s := &solver{ctx: ctx, team: newTeam(workers), random: key.Stream(), pace: math.Sqrt(effort)}
+	g, place := s.constrain(g, known)
 	anchor := int32(-1) // the place of a spin that is known to be +1
 	if i := slices.IndexFunc(known, func(spin int8) bool { return spin != 0 }); i >= 0 {
 		anchor = place[i] ^ int32(1-known[i])/2
 	}
 	var signs, means []float64
-	if g.len() <= exactNodes {
-		signs, means = g.exact(weigh(g.len(), place, anchor))
+	if g.nodes <= exactNodes {
+		signs, means = g.exact(weigh(g.nodes, place, anchor))
 	} else {
-		s := &solver{ctx: ctx, random: key.Stream(), pace: math.Sqrt(effort), size: g.size()}
+		s.size = g.size()
 		signs, means = s.estimate(g, place, anchor)
 	}
 	if err := ctx.Err(); err != nil {
@@ -84,11 +87,11 @@ func weigh(nodes int, place []int32, anchor int32) []float64 {
 
 // estimate returns each node's sign and mean from samples.
 func (s *solver) estimate(g *Graph, place []int32, anchor int32) (signs, means []float64) {
-	t := newTally(g.len(), place, anchor)
+	t := newTally(g.nodes, place, anchor)
 	variance := 1 / float64(replicas*s.sample(g, t, place)) // of a mean near 0, if only passes renew its region
 	nearby := s.settle(g, t)
-	signs, means = make([]float64, g.len()), make([]float64, g.len())
-	for i := range int32(g.len()) {
+	signs, means = make([]float64, g.nodes), make([]float64, g.nodes)
+	for i := range int32(g.nodes) {
 		mean := t.mean(i)
 		signs[i] = math.Copysign(1, mean+math.Sqrt(variance)*nearby.mean(i))
 		means[i] = signs[i] * math.Sqrt(max(0, (mean*mean-variance)/(1-variance))) // noise inflates a square
@@ -126,11 +129,11 @@ func (s *solver) sample(g *Graph, t *tally, place []int32) int {
 // settle returns the means after a few sweeps from the signs of a tally. In a region whose own sign is a toss-up
 // the tally is mere noise, and these means keep the region's spins right relative to each other.
 func (s *solver) settle(g *Graph, t *tally) *tally {
-	spins := make([]uint32, g.len())
+	spins := make([]uint32, g.nodes)
 	for i, total := range t.sums {
 		spins[i] = ^uint32(total >> 31)
 	}
-	b, nearby := s.newBath(g, spins), &tally{sums: make([]int32, g.len())}
+	b, nearby := s.newBath(g, spins), &tally{sums: make([]int32, g.nodes)}
 	s.sweep(b, 2)
 	for range 3 {
 		s.sweep(b, 1)

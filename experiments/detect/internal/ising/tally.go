@@ -3,6 +3,7 @@ package ising
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // tally adds up samples. A sample's global sign means nothing, so each is first turned to agree with the known
@@ -10,8 +11,8 @@ import (
 type tally struct {
 	sums    []int32
 	samples int
-	probes  []link // the nodes that decide a sample's sign; a cluster recurs in proportion to its size
-	anchor  int32  // the place of a known +1, or −1
+	probes  []int32 // the nodes that decide a sample's sign; a cluster recurs in proportion to its size
+	anchor  int32   // the place of a known +1, or −1
 }
 
 const maxProbes = 4096
@@ -19,7 +20,7 @@ const maxProbes = 4096
 func newTally(nodes int, place []int32, anchor int32) *tally {
 	t := &tally{sums: make([]int32, nodes), anchor: anchor}
 	for i := 0; i < len(place); i += 1 + len(place)/maxProbes {
-		t.probes = append(t.probes, link{to: place[i] >> 1})
+		t.probes = append(t.probes, place[i]>>1)
 	}
 	return t
 }
@@ -45,12 +46,24 @@ func (t *tally) add(spins []uint32) {
 
 // opposed returns the replicas whose product with the signs of a vector is negative.
 func (t *tally) opposed(spins []uint32, vector func(node int32) int32) (turn uint32) {
-	for k, probe := range t.probes {
-		t.probes[k].j = float32(vector(probe.to)>>31 | 1)
+	const byteOnes = 0x0101_0101_0101_0101
+	var against [replicas]int
+	for probes := range slices.Chunk(t.probes, math.MaxUint8) {
+		var counts [4]uint64 // byte b of word w counts replica w + 8·(b mod 4) + 4·(b div 4)
+		for _, i := range probes {
+			differ := ^spins[i] ^ uint32(vector(i)>>31)
+			spread := uint64(differ) | uint64(differ>>4)<<32
+			counts[0] += spread & byteOnes
+			counts[1] += spread >> 1 & byteOnes
+			counts[2] += spread >> 2 & byteOnes
+			counts[3] += spread >> 3 & byteOnes
+		}
+		for r := range against {
+			against[r] += int(uint8(counts[r%4] >> (r/8*8 + r/4%2*32)))
+		}
 	}
-	all, up := gather(t.probes, spins)
-	for r := range replicas {
-		if 2*up[r] < all {
+	for r, n := range against {
+		if 2*n > len(t.probes) {
 			turn |= 1 << r
 		}
 	}
