@@ -13,9 +13,14 @@ import (
 //	y = F(x) + c/√nodes,   x = ln(λ/λc)·nodes^θ,
 //
 // where y is the ratio made straight by [straighten], F is a polynomial, and the last term is the leading correction to
-// scaling. For propagation on hard disks in d = 2 and 3, c is between −4 and −2. Few data cannot measure it, so the
-// fit holds it to an assumed value, as firmly as a measurement with the error correctionSpread would.
-const correctionSpread = 3
+// scaling. Few data cannot measure c, so the fit holds it to an assumed value, as firmly as a measurement with the
+// error correctionError would. For propagation on hard disks in d = 2 and 3, c is between −4 and −3.
+const (
+	usualCorrection = -2
+	correctionError = 3
+	// correctionReach is how far from the usual value the interval lets the assumed one lie.
+	correctionReach = 5
+)
 
 // straighten maps the excess ⟨q⁴⟩/⟨q²⟩² − 1, which falls from 2 to 0, to a scale on which it is nearly linear in λ
 // and its noise nearly even.
@@ -29,6 +34,7 @@ func unstraighten(y float64) float64 { return 3 / (1 + math.Exp(-y)) }
 // site is one intensity in one window.
 type site struct {
 	lambda, volume float64
+	trials         float64
 	weight         float64 // the inverse of the variance of y
 }
 
@@ -49,10 +55,6 @@ type collapser struct {
 
 func (c collapser) nodes(s site) float64 { return c.scale * s.volume }
 
-func (c collapser) place(s site, f shape) float64 {
-	return (math.Log(s.lambda) - f.onset) * math.Pow(c.nodes(s), f.power)
-}
-
 // polynomial returns a polynomial's value and slope.
 func polynomial(coefficients []float64, x float64) (value, slope float64) {
 	for _, a := range slices.Backward(coefficients) {
@@ -67,18 +69,20 @@ func polynomial(coefficients []float64, x float64) (value, slope float64) {
 func (c collapser) linearise(f shape, ys []float64, assumed float64) (residuals []float64, derivatives *mat.Dense) {
 	derivatives = mat.NewDense(len(ys)+1, c.terms+3, nil)
 	for i, s := range c.sites {
-		x, nodes := c.place(s, f), c.nodes(s)
+		nodes := c.nodes(s)
+		stretch := math.Pow(nodes, f.power)
+		x := (math.Log(s.lambda) - f.onset) * stretch
 		value, slope := polynomial(f.curve, x)
 		row := derivatives.RawRowView(i)
 		fillPowers(row[:c.terms], x)
 		row[c.terms] = 1 / math.Sqrt(nodes)
-		row[c.terms+1] = -slope * math.Pow(nodes, f.power)
+		row[c.terms+1] = -slope * stretch
 		row[c.terms+2] = slope * x * math.Log(nodes)
 		floats.Scale(math.Sqrt(s.weight), row)
 		residuals = append(residuals, math.Sqrt(s.weight)*(ys[i]-value-f.correction/math.Sqrt(nodes)))
 	}
-	derivatives.Set(len(ys), c.terms, 1.0/correctionSpread)
-	return append(residuals, (assumed-f.correction)/correctionSpread), derivatives
+	derivatives.Set(len(ys), c.terms, 1.0/correctionError)
+	return append(residuals, (assumed-f.correction)/correctionError), derivatives
 }
 
 func fillPowers(row []float64, x float64) {
@@ -98,7 +102,7 @@ func leastSquares(columns mat.Matrix, values []float64) []float64 {
 	return answer.RawVector().Data
 }
 
-// start returns the best shape with the usual θ, no correction, and an onset at or between the sites.
+// start returns the best shape with the usual θ, no correction yet, and an onset at or between the sites.
 func (c collapser) start(ys []float64) shape {
 	const tries = 41
 	var logs []float64
@@ -158,13 +162,14 @@ func (f shape) moved(step []float64) shape {
 	}
 }
 
-// decay returns the κ for which ln q + κ·ln(volume) lies on one curve in x, given ln q at each site, or NaN.
-func (c collapser) decay(f shape, logOverlaps []float64) float64 {
+// decay returns the κ for which ln q + κ·ln(volume) is one function of the corrected ratio at all sizes, or NaN. To
+// compare sizes at equal ratios, and not at equal x, keeps the onset's error out of κ.
+func (c collapser) decay(f shape, ys, logOverlaps []float64) float64 {
 	columns := mat.NewDense(len(c.sites), c.terms+1, nil)
 	values := make([]float64, len(c.sites))
 	for i, s := range c.sites {
 		row := columns.RawRowView(i)
-		fillPowers(row[:c.terms], c.place(s, f))
+		fillPowers(row[:c.terms], ys[i]-f.correction/math.Sqrt(c.nodes(s)))
 		row[c.terms] = -math.Log(c.nodes(s))
 		floats.Scale(math.Sqrt(s.weight), row)
 		values[i] = math.Sqrt(s.weight) * logOverlaps[i]

@@ -164,7 +164,7 @@ func (p *Percolation) Exponents(s Scaling, batches []Batch, clusters [][]float64
 	return e
 }
 
-// exponents returns those of a collapse.
+// exponents returns those of a collapse. They are twice as far off as those from percolation widths and clusters.
 func (m *moments) exponents(all fits, d int) Exponents {
 	of := func(quantity func(fitted) float64, factor float64) power {
 		e, drift := all.estimate(quantity)
@@ -173,7 +173,7 @@ func (m *moments) exponents(all fits, d int) Exponents {
 		return power{e, drift + fade*math.Abs(e.Value), sizes}
 	}
 	return Exponents{
-		Nu:         of(func(f fitted) float64 { return f.power }, widthFactor).nu(d),
-		BetaOverNu: of(func(f fitted) float64 { return f.decay }, decayFactor).betaOverNu(d),
+		Nu:         of(func(f fitted) float64 { return f.power }, 2*widthFactor).nu(d),
+		BetaOverNu: of(func(f fitted) float64 { return f.decay }, 2*decayFactor).betaOverNu(d),
 	}
 }

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"github.com/geosweep/geosweep/experiments/random"
-	"gonum.org/v1/gonum/floats"
 )
 
 // Collapse is the onset of an estimator, with the scaling that puts the overlaps of all sizes on one curve:
@@ -65,157 +62,11 @@ func (p *Percolation) FitOnset(overlaps []Curve, torus bool) Collapse {
 }
 
 const (
-	// onsetResamples are fewer than [resamples], since each is fitted. They put 10 beyond each end of an interval.
-	onsetResamples = 400
-	// trialVariance is that of a straightened excess from one trial, near the crossing.
-	trialVariance = 4
-	// largestCorrection is the most by which the correction to scaling is taken to be off: see [correctionSpread].
-	largestCorrection = 5
-	// leastCrossing is the excess below which a crossing is taken for saturation. Where curves truly cross it is 0.1 or
-	// more, since the largest region of one sign then varies from sample to sample.
-	leastCrossing = 0.03
+	// Where curves truly cross the excess is 0.07 or more, since the largest region of one sign then varies from sample
+	// to sample. A crossing whose excess is below leastCrossing, or may be below clearCrossing, is taken for saturation.
+	leastCrossing = 0.04
+	clearCrossing = 0.015
 )
-
-// moments is the overlaps that a collapse is fitted to.
-type moments struct {
-	collapser
-	sizes []falling
-	sums  []grouped // of each stretch that is not empty
-	units float64   // that are resampled, at the least
-}
-
-// newMoments refuses curves that have too few points in which the excess falls.
-func newMoments(overlaps []Curve) (*moments, *refusal) {
-	if len(overlaps) < 2 {
-		return nil, &refusal{"not bracketed: an onset is where the curves of two sizes cross", "add a second n"}
-	}
-	m := &moments{units: groups}
-	var resolved int
-	var tooFew *refusal
-	for _, c := range overlaps {
-		f := newFalling(c)
-		if len(f.Lambdas) < 2 {
-			continue
-		}
-		m.add(f)
-		if f.to-f.from >= 2 {
-			resolved++
-		}
-		if f.to-f.from < 3 {
-			tooFew = f.whyTooFew()
-		}
-	}
-	// The onset, θ and a straight F take four points, and one more checks them. A bend needs some to spare.
-	const fewestSites, sitesForBend = 5, 7
-	switch {
-	case len(m.sizes) < 2:
-		return nil, &refusal{
-			"not bracketed: too few trials or nodes to compare two sizes",
-			fmt.Sprintf("two n need two values of λ with %d trials and %d nodes each", minMomentTrials, fewestNodes),
-		}
-	case resolved < 2 || len(m.sites) < fewestSites:
-		return nil, tooFew
-	case len(m.sites) < sitesForBend:
-		m.terms = 2
-	default:
-		m.terms = 3
-	}
-	m.scale = m.sites[len(m.sites)-1].lambda
-	return m, nil
-}
-
-// add weighs a size as its best point alone, since the points of one trial are strongly correlated.
-func (m *moments) add(f falling) {
-	m.sizes = append(m.sizes, f)
-	if f.from == f.to {
-		return
-	}
-	var trials []float64
-	for _, sum := range f.sums[f.from:f.to] {
-		trials = append(trials, sum.count)
-	}
-	for k, lambda := range f.stretch().Lambdas {
-		weight := slices.Max(trials) / trialVariance * trials[k] / floats.Sum(trials)
-		m.sites = append(m.sites, site{lambda, f.Volume, weight})
-	}
-	m.sums = append(m.sums, group(f.stretch().Values...))
-	m.units = min(m.units, slices.Max(trials))
-}
-
-// reading is the straightened excess and the logarithm of the root mean square overlap, at each site.
-type reading struct{ ratios, logOverlaps []float64 }
-
-func (m *moments) read(stream *random.Stream) reading {
-	var r reading
-	for _, g := range m.sums {
-		for _, sum := range g.total(stream) {
-			r.ratios = append(r.ratios, straighten(sum.excess()))
-			r.logOverlaps = append(r.logOverlaps, math.Log(sum.second/sum.count)/2)
-		}
-	}
-	return r
-}
-
-// readAll returns the data and their resamples. A ratio of moments from few trials is too low on average, by as much
-// as its resamples are below it, so that is added back.
-func (m *moments) readAll() (observed reading, resampled []reading) {
-	observed = m.read(nil)
-	stream := resampleKey.Stream()
-	bias := slices.Clone(observed.ratios)
-	for range onsetResamples {
-		r := m.read(&stream)
-		floats.AddScaled(bias, -1.0/onsetResamples, r.ratios)
-		resampled = append(resampled, r)
-	}
-	floats.Add(observed.ratios, bias)
-	for _, r := range resampled {
-		floats.AddScaled(r.ratios, 2, bias) // which centres them on the corrected data
-	}
-	return observed, resampled
-}
-
-// fitted is a collapse of one reading.
-type fitted struct {
-	shape
-	decay float64
-}
-
-func (m *moments) fitTo(r reading, start shape, assumed float64) fitted {
-	f := m.fit(start, r.ratios, assumed)
-	return fitted{f, m.decay(f, r.logOverlaps)}
-}
-
-// fits is a collapse with those that give its errors.
-type fits struct {
-	best      fitted
-	resampled []fitted
-	corrected [2]fitted // with the correction to scaling assumed to be at either of its limits
-	units     float64
-}
-
-func (m *moments) fitAll() fits {
-	observed, resampled := m.readAll()
-	all := fits{best: m.fitTo(observed, m.start(observed.ratios), 0), units: m.units}
-	for _, r := range resampled {
-		all.resampled = append(all.resampled, m.fitTo(r, all.best.shape, 0))
-	}
-	limit := max(largestCorrection, 2*math.Abs(all.best.correction))
-	all.corrected[0] = m.fitTo(observed, all.best.shape, -limit)
-	all.corrected[1] = m.fitTo(observed, all.best.shape, limit)
-	return all
-}
-
-// estimate returns a quantity with its interval from sampling, and how far the correction to scaling may move it.
-func (all fits) estimate(quantity func(fitted) float64) (e Estimate, drift float64) {
-	values := make([]float64, len(all.resampled))
-	for i, f := range all.resampled {
-		values[i] = quantity(f)
-	}
-	value := quantity(all.best)
-	low, high := middle(values, all.units)
-	drift = math.Abs(quantity(all.corrected[1])-quantity(all.corrected[0])) / 2
-	return Estimate{Value: value, Low: min(low, value), High: max(high, value)}, drift
-}
 
 func fitOnset(overlaps []Curve, d int) Collapse {
 	m, r := newMoments(overlaps)
@@ -255,10 +106,10 @@ func (m *moments) doubt(all fits, onset Estimate, drift float64) *refusal {
 	slope, _ := all.estimate(func(f fitted) float64 { return f.curve[1] })
 	largest := m.sizes[len(m.sizes)-1]
 	first, last := largest.Lambdas[0], largest.Lambdas[len(largest.Lambdas)-1]
-	least := leastCrossing + m.nodeNoise(onset.Value)
+	noise := m.nodeNoise(onset.Value)
 
 	switch {
-	case crossing.High < least || largest.from >= len(largest.Lambdas)-1:
+	case crossing.High < leastCrossing+noise || largest.from >= len(largest.Lambdas)-1:
 		return &refusal{
 			"no onset: larger windows need a higher λ, and the curves meet only where overlap saturates",
 			"if there is one, it takes larger n and higher λ to see it",
@@ -272,7 +123,7 @@ func (m *moments) doubt(all fits, onset Estimate, drift float64) *refusal {
 			"not bracketed: the curves do not clearly cross",
 			"add more trials, or an n that is further from the others",
 		}
-	case crossing.Low < least:
+	case crossing.Value < leastCrossing+noise || crossing.Low < clearCrossing+noise:
 		return &refusal{
 			"not bracketed: a crossing cannot be told from overlap that merely saturates",
 			"add more trials, or an n that is further from the others",

@@ -133,7 +133,7 @@ func (s *onsetSearch) centre(c Collapse) int {
 		const typicalCrossing = 0.3 // between those of d = 2 and 3
 		return s.point(at(typicalCrossing))
 	}
-	return s.point(min(max(math.Exp(c.best.onset), at(guessingExcess)), at(2*leastCrossing)))
+	return s.point(min(max(math.Exp(c.best.onset), at(guessingExcess)), at(leastCrossing)))
 }
 
 // refine spends trials at three points around the onset in each torus. Each smaller torus gets twice the trials, which

@@ -31,9 +31,9 @@ func InOrder(lower, upper Estimate) (Estimate, Estimate) {
 			share = upperVariance / (lowerVariance + upperVariance)
 		}
 		mean := upper.Value + share*(lower.Value-upper.Value)
-		// One of the two intervals may have missed, so each takes in the place where the other has moved.
-		lower.Low = min(lower.Low, lower.Low*mean/lower.Value)
-		upper.High = max(upper.High, upper.High*mean/upper.Value)
+		// One of the two intervals may have missed, so their outer ends move along, as far as either reached.
+		lower.Low = max(lower.Low*mean/lower.Value, min(lower.Low, upper.Low))
+		upper.High = min(upper.High*mean/upper.Value, max(upper.High, lower.High))
 		lower.Value = mean
 		upper.Value = mean
 	}

@@ -10,7 +10,7 @@ import (
 // which it falls between these two says where curves cross.
 const (
 	guessingExcess = 1.7
-	workingExcess  = 0.012
+	workingExcess  = 0.003
 )
 
 // minMomentTrials is the fewest trials from which a fourth moment is taken: it rests on the few that fail.
@@ -32,7 +32,11 @@ func newFalling(c Curve) falling {
 		f.sums = append(f.sums, sumOf(values))
 	}
 	f.from = f.countAbove(guessingExcess)
-	f.to = max(f.countAbove(workingExcess), f.from)
+	f.to = f.from
+	if f.from < len(f.Lambdas) {
+		// The errors of single nodes keep the excess at about 1/nodes, which has no part in the transition.
+		f.to = max(f.countAbove(workingExcess+2/(f.Lambdas[f.from]*f.Volume)), f.from)
+	}
 	return f
 }
 

@@ -73,7 +73,7 @@ func (p *Percolation) atKnownLevel(c Curve, torus bool) Estimate {
 	// In a finite window the level is off, by about so many widths. A cut can only raise the threshold.
 	w := p.window(c.Volume, torus)
 	step := width(e.Value * c.Volume)
-	either := step * (0.5*step + 2*w.reach)
+	either := step * (0.5*step + 1.5*w.reach + w.chains)
 	down := either + step*w.cutOff
 	e.Note = fmt.Sprintf("from n = %g; the interval includes %.2g%% for finite-size drift", c.Volume, 100*down)
 	return e.widened(down, either)

@@ -17,6 +17,7 @@ const (
 	mostCut     = 0.1 // share of a heavy tail's integral
 	mostCutOff  = 0.5 // edges that a typical cluster loses to the cut in a light tail
 	mostReach   = 0.3 // of an edge, in sides of a box
+	mostChains  = 0.5 // see [window]
 )
 
 // window is what the size of a window does to a function, as far as that is known before any trial.
@@ -25,6 +26,8 @@ type window struct {
 	cut    float64 // the share of the function's integral that lies beyond half a side
 	cutOff float64 // the edges that the cut takes from a typical cluster at the threshold
 	reach  float64 // of an edge, in sides of a box; 0 on a torus
+	// chains is reach² in widths of the transition. Past 1, chains of a few edges span a box well below the threshold.
+	chains float64
 }
 
 func (p *Percolation) window(volume float64, torus bool) window {
@@ -38,6 +41,7 @@ func (p *Percolation) window(volume float64, torus bool) window {
 	if !torus {
 		m := model.Model{Window: space.NewWindow(p.d, volume, false), Functions: p.functions}
 		w.reach = 2 * percolate.FaceDistance(m, p.graph) / m.Window.Side
+		w.chains = w.reach * w.reach / width(w.nodes)
 	}
 	return w
 }
@@ -64,7 +68,7 @@ func (p *Percolation) flaw(volume float64, torus bool) string {
 		return fmt.Sprintf("it cuts off %.2g%% of the function's integral", 100*w.cut)
 	case w.nodes < fewestNodes:
 		return fmt.Sprintf("it has only about %.2g nodes at the threshold", w.nodes)
-	case p.wraps() && w.reach > mostReach:
+	case p.wraps() && (w.reach > mostReach || w.chains > mostChains):
 		return "the box is only a few edges wide"
 	}
 	return ""

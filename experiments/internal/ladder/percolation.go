@@ -74,7 +74,7 @@ func estimatePercolation(l Ladder, e *Evidence) []Threshold {
 		stronger.Estimate = weaker.Estimate
 		stronger.Warning = weaker.Warning
 		stronger.Exponents = weaker.Exponents
-		stronger.Source = "lower bound of geosweep, equal to λ₁ for these functions"
+		stronger.Source = lambda1SDPI.source + "; here equal to λ₁"
 	}
 	return []Threshold{weaker, stronger}
 }

@@ -4,21 +4,20 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"strings"
+	"runtime"
 	"testing"
 
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/model"
-	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/theory"
-	"gonum.org/v1/gonum/floats"
 )
 
 func hard(f connect.Func) connect.Pair { return connect.Pair{In: f, Out: connect.Zero{}} }
 
 var (
-	unitDisk  = hard(connect.Disk{P: 1, Radius: 1})
-	noisyDisk = connect.Pair{In: connect.Disk{P: 0.8, Radius: 1}, Out: connect.Disk{P: 0.2, Radius: 1}}
+	unitDisk    = hard(connect.Disk{P: 1, Radius: 1})
+	nestedDisks = connect.Pair{In: connect.Disk{P: 1, Radius: 1}, Out: connect.Disk{P: 1, Radius: 0.5}}
+	noisyDisk   = connect.Pair{In: connect.Disk{P: 0.8, Radius: 1}, Out: connect.Disk{P: 0.2, Radius: 1}}
 )
 
 // reference is a threshold that others have found, with its standard error.
@@ -34,7 +33,7 @@ var references = []reference{
 	{"disk, d = 3", NewPercolation(unitDisk, 3, model.InfoGraph), 0.65296, 0},
 	{"noisy disk", NewPercolation(noisyDisk, 2, model.InfoGraph), 1.8631, 0.0007},
 	{"noisy disk, η graph", NewPercolation(noisyDisk, 2, model.EtaGraph), 2.5045, 0.0009},
-	{"annulus", NewPercolation(connect.Pair{In: connect.Disk{P: 1, Radius: 1}, Out: connect.Disk{P: 1, Radius: 0.5}}, 2, model.InfoGraph), 1.4876, 0.0006},
+	{"annulus", info(nestedDisks, 2), 1.4876, 0.0006},
 	{"Gaussian", NewPercolation(hard(connect.Gaussian{P: 1, Scale: 1}), 2, model.InfoGraph), 1.0341, 0.0009},
 }
 
@@ -67,8 +66,7 @@ func TestAFormulaWithAGenerousRadiusNeedsNoHugeWindow(t *testing.T) {
 	if !gaussian.agrees(s.Estimate) || s.Sizes[0].Volume > 50*50 {
 		t.Errorf("%+v from n = %g up, want %g", s.Estimate, s.Sizes[0].Volume, gaussian.value)
 	}
-	faint := hard(connect.Table{R: []float64{1, 1, 25}, P: []float64{1, 1e-5, 1e-5}})
-	if volume := NewPercolation(faint, 2, model.InfoGraph).firstVolume(); volume < 50*50 {
+	if volume := info(faintRange(25, 1e-5), 2).firstVolume(); volume < 50*50 {
 		t.Errorf("a faint long range starts at n = %g", volume)
 	}
 }
@@ -100,7 +98,8 @@ func TestATransitionDoesNotDependOnEarlierTrials(t *testing.T) {
 }
 
 func TestASmallTorusKeepsTheWholeIntegral(t *testing.T) {
-	p := NewPercolation(connect.Pair{In: connect.PowerLaw{P: 0.9, Scale: 1, Exponent: 2.3}, Out: connect.Disk{P: 0.2, Radius: 1}}, 2, model.EtaGraph)
+	functions := connect.Pair{In: connect.PowerLaw{P: 0.9, Scale: 1, Exponent: 2.3}, Out: noisyDisk.Out}
+	p := NewPercolation(functions, 2, model.EtaGraph)
 	m, graph := p.torus(900)
 	if got := theory.TorusIntegral(m.Functions.Derive(graph), m.Window) * p.unit; math.Abs(got-1) > 1e-3 {
 		t.Errorf("the torus holds %g of the integral", got)
@@ -108,7 +107,6 @@ func TestASmallTorusKeepsTheWholeIntegral(t *testing.T) {
 }
 
 func TestSettledCases(t *testing.T) {
-	tail := func(exponent float64) connect.Pair { return hard(connect.PowerLaw{P: 1, Scale: 1, Exponent: exponent}) }
 	for _, c := range []struct {
 		functions connect.Pair
 		d         int
@@ -116,9 +114,9 @@ func TestSettledCases(t *testing.T) {
 	}{
 		{connect.Pair{In: noisyDisk.In, Out: noisyDisk.In}, 2, "+Inf true"},
 		{noisyDisk, 1, "+Inf true"},
-		{tail(2.5), 1, "+Inf true"},
-		{tail(2), 1, "NaN true"},
-		{tail(1.5), 1, "0 false"},
+		{powerLaw(2.5), 1, "+Inf true"},
+		{powerLaw(2), 1, "NaN true"},
+		{powerLaw(1.5), 1, "0 false"},
 		{connect.Pair{In: connect.Constant{P: 0.05}, Out: connect.Constant{P: 0.01}}, 2, "0.25 true"},
 		{connect.Pair{In: connect.Constant{P: 0.5}, Out: noisyDisk.Out}, 2, "NaN true"},
 	} {
@@ -129,91 +127,65 @@ func TestSettledCases(t *testing.T) {
 	}
 }
 
-// toyOverlap has its onset at λ = 3 at every size, and is steeper in larger windows. All λ of a trial share its luck.
-func toyOverlap(key random.Key, volume, lambda float64, trial int) float64 {
-	luck := key.WithFloat(volume).With(uint64(trial)).Rand().NormFloat64()
-	return 1 / (1 + math.Exp(-(lambda-3)*math.Sqrt(volume)/8-luck))
-}
-
-func toyCurve(key random.Key, volume float64, lambdas []float64, trials int) Curve {
-	c := Curve{volume, lambdas, make([][]float64, len(lambdas))}
-	for k, lambda := range lambdas {
-		for trial := range trials {
-			c.Values[k] = append(c.Values[k], toyOverlap(key, volume, lambda, trial))
-		}
+func TestExponentsOfThePlane(t *testing.T) {
+	e := mustFindExponents(t, references[0].problem, 1, 0.01)
+	if !holds(e.Nu, planarNu) || !holds(e.BetaOverNu, planarBetaOverNu) || e.Nu.Precision() > 0.25 {
+		t.Errorf("%+v", e)
 	}
-	return c
+	if e := mustFindExponents(t, heavyTail.problem, 1, 0.3); e.Nu.Decided() || e.BetaOverNu.Decided() {
+		t.Errorf("the mean field has %+v", e)
+	}
 }
 
-func TestIntervalsFromCurvesHoldTheTruth(t *testing.T) {
-	const repeats = 60
-	for name, estimate := range map[string]func(random.Key) Estimate{
-		"half, fine grid": func(key random.Key) Estimate {
-			return Half(toyCurve(key, 400, floats.Span(make([]float64, 14), 2, 4), 20))
-		},
-		"half, step": func(key random.Key) Estimate { return Half(toyCurve(key, 1e6, []float64{1, 2, 3.1, 4, 5}, 20)) },
-		"onset": func(key random.Key) Estimate {
-			grid := floats.Span(make([]float64, 10), 2, 4)
-			return Onset([]Curve{toyCurve(key, 100, grid, 100), toyCurve(key, 400, grid, 100), toyCurve(key, 1600, grid, 100)})
-		},
-	} {
-		var decided, held, widths float64
-		for seed := range uint64(repeats) {
-			if e := estimate(random.NewKey(seed)); e.Decided() {
-				decided, widths = decided+1, widths+e.High-e.Low
-				if e.Low <= 3 && 3 <= e.High {
-					held++
-				}
-			}
-		}
-		if decided < repeats/2 || widths/decided > 1.2 || held/decided < 0.95-3*math.Sqrt(0.95*0.05/decided) {
-			t.Errorf("%s: %g of %g intervals hold the truth, with a mean width of %g", name, held, decided, widths/decided)
+func mustFindExponents(t *testing.T, p *Percolation, seed uint64, precision float64) Exponents {
+	t.Helper()
+	s := mustEstimate(t, p, seed, precision)
+	batches := p.ClusterBatches(s.Batches)
+	clusters, _, err := p.runner(t.Context(), seed, (*Transition).LargestCluster)(batches)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p.Exponents(s, batches, clusters)
+}
+
+// Far edges join clusters, so with a mean degree of m·λ they percolate where m·λ·(mean cluster size) = 1. For disks of
+// mean degree k ≪ 1 that size is 1 + k + O(k²).
+func TestAFaintRangeNeedsNoTorusThatHoldsIt(t *testing.T) {
+	const far = 30 // times the integral of the disk
+	s := mustEstimate(t, info(faintRange(1e4, far*1e-8), 2), 1, 0.15)
+	k := (math.Sqrt(1+4.0/far) - 1) / 2
+	if want := k / math.Pi; !holds(s.Estimate, want) || s.Sizes[2].Volume > 1e7 {
+		t.Errorf("%+v from n = %g, want %g", s.Estimate, s.Sizes[2].Volume, want)
+	}
+}
+
+func TestNoEstimateIsBelowMeanDegreeOne(t *testing.T) {
+	for seed := range uint64(2) {
+		if s := mustEstimate(t, heavyTail.problem, seed, 0.3); s.Low < heavyTail.problem.unit || s.High <= s.Low {
+			t.Errorf("%+v, with mean degree 1 at %g", s.Estimate, heavyTail.problem.unit)
 		}
 	}
 }
 
-func TestAGridThatMissesIsNotBracketed(t *testing.T) {
-	for _, grid := range [][]float64{{1, 1.5, 2, 2.5}, {3.5, 4, 5}, {3}} {
-		curves := []Curve{toyCurve(1, 100, grid, 200), toyCurve(1, 400, grid, 200)}
-		for _, e := range []Estimate{Half(curves[1]), Onset(curves)} {
-			if e.Decided() || !strings.HasPrefix(e.Note, "not bracketed") {
-				t.Errorf("%v: %+v", grid, e)
-			}
-		}
+func TestBytesAreNearWhatATransitionTakes(t *testing.T) {
+	live := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
 	}
-}
-
-func TestSearchesFindAToyEstimator(t *testing.T) {
-	run := func(batches []Batch) (values [][]float64, complete bool, err error) {
-		for _, b := range batches {
-			values = append(values, toyCurve(1, b.Volume, []float64{b.Lambda}, b.Trials).Values[0])
+	near := connect.Pair{In: connect.Disk{P: 0.5, Radius: 1}, Out: connect.Disk{P: 0.4, Radius: 1}}
+	for _, p := range []*Percolation{references[0].problem, NewPercolation(near, 2, model.EtaGraph), cubicTail.problem} {
+		volume := 30_000 / p.unit
+		before := live()
+		transition, _ := p.NewTransition(volume)
+		if _, err := transition.Find(t.Context(), 1, 0); err != nil {
+			t.Fatal(err)
 		}
-		return values, true, nil
-	}
-	if volume := HalfVolume(noisyDisk, 2); volume != 100 {
-		t.Errorf("the small window has volume %g", volume)
-	}
-	curve, _ := SearchHalf(noisyDisk, 2, 100, run)
-	curves, _ := SearchOnset(noisyDisk, 2, run)
-	for precision, e := range map[float64]Estimate{HalfPrecision: Half(curve), OnsetPrecision: Onset(curves)} {
-		if e.Precision() > precision || !(reference{value: 3}).agrees(e) {
-			t.Errorf("%+v, want 3 within %g", e, precision)
+		if ratio := p.Bytes(volume) / (live() - before); ratio < 0.8 || ratio > 3 {
+			t.Errorf("%+v: the estimate is %.2g times the use", p.functions, ratio)
 		}
-	}
-}
-
-// Like Good-Bad-Grid, this estimator starts to work at an overlap well below ½.
-func TestTheSearchForAnOnsetAlsoGoesDownwards(t *testing.T) {
-	curves, _ := SearchOnset(noisyDisk, 2, func(batches []Batch) (values [][]float64, complete bool, err error) {
-		for _, b := range batches {
-			overlaps := toyCurve(1, b.Volume, []float64{b.Lambda}, b.Trials).Values[0]
-			floats.Scale(min(b.Lambda/9, 1), overlaps)
-			values = append(values, overlaps)
-		}
-		return values, true, nil
-	})
-	if e := Onset(curves); !(reference{value: 3}).agrees(e) {
-		t.Errorf("%+v, want 3", e)
+		runtime.KeepAlive(transition)
 	}
 }
 
