@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/geosweep/geosweep/experiments/internal/output"
+	"github.com/geosweep/geosweep/experiments/threshold"
+	"github.com/geosweep/geosweep/plots"
 )
 
 // figuresOf runs the small sweep with some keys set, and returns the figures of one measure.
@@ -87,5 +89,129 @@ func TestHugeSweepGivesFewFigures(t *testing.T) {
 	_, figures = figuresOf(t, "percolation", "n={from=10,to=49,step=1}")
 	if len(figures[0].Panels[0].Series) != 12 || !strings.Contains(figures[0].Note, "12 of 40") {
 		t.Errorf("%s: %s", outline(figures[0]), figures[0].Note)
+	}
+}
+
+// setThreshold gives every model's threshold of a name a value of the test's own.
+func setThreshold(r *Report, name string, value, low, high float64) {
+	for _, l := range r.ladders {
+		for i := range l.Thresholds {
+			if l.Thresholds[i].Name == name {
+				l.Thresholds[i].Estimate = threshold.Estimate{Value: value, Low: low, High: high}
+			}
+		}
+	}
+}
+
+func TestFiguresShowHowUncertainAThresholdIs(t *testing.T) {
+	report, _ := figuresOf(t, "overlap", "connection.small.params={b=[0,0.1,0.3]}", "f_out.p=b", "lambda=[1,2,4]", "n=16")
+	setThreshold(report, "lambda1", 2, 1.3, 2.9)
+	setThreshold(report, "lambda2", 3.2, 3, 3.6)
+	panel := measureFigures(report, "overlap")[1].Panels[0]
+	if len(panel.Regions) != 2 || panel.Regions[0].To != 1.3 || panel.Regions[1].From != 3.6 {
+		t.Errorf("shaded %v", panel.Regions)
+	}
+	if m := panel.Marks[1]; m.Low != 1.3 || m.High != 2.9 || m.IntervalLabel == "" {
+		t.Errorf("marked %v", m)
+	}
+	for _, name := range []string{"heat-by-b", "sweep-ladder-by-b"} {
+		all := measureFigures(report, name)[0].Panels[0].Series
+		s := all[slices.IndexFunc(all, func(s plots.Series) bool { return s.Label == "λ₁" })]
+		if s.Kind != plots.ErrorBars || s.Low[2] != 1.3 || s.High[2] != 2.9 {
+			t.Errorf("%s draws %v", name, s)
+		}
+	}
+}
+
+func TestEachPanelHasItsOwnEstimatorsOnset(t *testing.T) {
+	report, _ := figuresOf(t, "overlap", "estimators=propagate,blockmodel", "n=[16,25]", "lambda=[1,2,4]",
+		"connection.small.params={b=[0,0.1,0.3]}", "f_out.p=b")
+	setThreshold(report, "onset_propagate", 2.5, 2.4, 2.6)
+	setThreshold(report, "onset_blockmodel", 3.5, 3.4, 3.6)
+	for _, f := range []output.Figure{measureFigures(report, "overlap")[1], measureFigures(report, "heat")[0]} {
+		for i, own := range []string{"propagate", "blockmodel"} {
+			var labels []string
+			for _, m := range f.Panels[i].Marks {
+				labels = append(labels, m.Label)
+			}
+			for _, s := range f.Panels[i].Series {
+				labels = append(labels, s.Label)
+			}
+			onsets := slices.DeleteFunc(labels, func(label string) bool { return !strings.Contains(label, "onset") })
+			if !slices.Equal(onsets, []string{"onset (" + own + ")"}) {
+				t.Errorf("%s: the panel of %s has %q", f.Name, own, onsets)
+			}
+		}
+	}
+	comparison := measureFigures(report, "comparison")[0]
+	if gain, cost := comparison.Panels[0], comparison.Panels[1]; len(gain.Series) != 2 || len(cost.Series) != 4 {
+		t.Errorf("the comparison has %v and %v", gain.Series, cost.Series)
+	}
+}
+
+func TestCloseSettingsAreToldApart(t *testing.T) {
+	for _, values := range []string{"[0.2500001,0.2500002]", `["1/3","1/3+1e-10"]`, "[1e-9,-1e-9]"} {
+		_, figures := figuresOf(t, "percolation", "connection.small.params={q="+values+"}", "f_out.p=abs(q)", "n=9")
+		if a, b := figures[0], figures[1]; a.Name == b.Name || a.Subtitle == b.Subtitle {
+			t.Errorf("%s: %s, %q and %s, %q", values, a.Name, a.Subtitle, b.Name, b.Subtitle)
+		}
+	}
+	_, figures := figuresOf(t, "percolation", "n=[9.0000001,9.0000002]")
+	if s := figures[0].Panels[0].Series; s[0].Label == s[1].Label {
+		t.Errorf("two curves are %q", s[0].Label)
+	}
+}
+
+func TestSubtitleShowsFunctionsAsTheyWereWritten(t *testing.T) {
+	_, figures := figuresOf(t, "distinguish", "lambda=1",
+		`f_in={shape="formula",f="0.9 - r/2",radius=1}`, "f_out.radius=d/4", `distinguish.g={shape="disk",p=0.45,radius=1}`)
+	for _, want := range []string{"formula(0.9 - r/2, radius = 1)", "radius = d/4", "g = disk(p = 0.45, radius = 1)"} {
+		if !strings.Contains(figures[0].Subtitle, want) {
+			t.Errorf("%q does not say %q", figures[0].Subtitle, want)
+		}
+	}
+}
+
+func TestMeasureWithoutAChartGetsAPlainOne(t *testing.T) {
+	report, _ := figuresOf(t, "structure")
+	report.Config.Measures = []string{"novel"}
+	for i := range report.Table.Rows {
+		report.Table.Rows[i].Measure = "novel"
+	}
+	figures := measureFigures(report, "novel")
+	if len(figures) != 1 || len(figures[0].Panels) != 5 {
+		t.Fatalf("drew %v", figures)
+	}
+	if _, err := figures[0].Encode("svg"); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestManyModelsGiveAComparisonAndFewDiagnostics(t *testing.T) {
+	set := []string{"connection.small.params={b=[0.1,0.2,0.3]}", "f_out.p=b", "d=[1,2]"}
+	sweep, err := Parse("small", []byte(smallSweep), Options{Set: set})
+	if err != nil {
+		t.Fatal(err)
+	}
+	options := BoundsOptions{Precision: 0.2, Formats: []string{noFigures}, Certify: SkipCertify}
+	report, err := sweep.Bounds(t.Context(), t.TempDir(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A far weaker upper bound must not crush the rest.
+	for i, l := range report.ladders[3:] {
+		better := Threshold{Name: "better", Label: "better", Kind: "upper", Estimate: threshold.Exact(4, "")}
+		report.ladders[3+i].Thresholds = append(l.Thresholds, better)
+	}
+	figures := report.charts().Figures()
+	if len(figures) != 5 || figures[0].Name != "ladder-comparison" || len(figures[0].Panels[0].Y.Ticks) != 6 {
+		t.Fatalf("%d figures, the first %s", len(figures), figures[0].Name)
+	}
+	if top := figures[0].Panels[0].X.Max; top > 10 || !strings.Contains(figures[0].Note, "There λ₂ is ") {
+		t.Errorf("the axis ends at %g: %s", top, figures[0].Note)
+	}
+	plot, err := report.Plot(PlotOptions{Y: []string{"lambda1"}, Where: "d == 2 and b == 0.2", Evidence: true})
+	if err != nil || len(plot.Figure.Panels) != 2 {
+		t.Errorf("the evidence of another model: %v", err)
 	}
 }
