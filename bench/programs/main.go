@@ -147,8 +147,9 @@ func protocol(nodes, lambda float64) error {
 // workers times whole runs of the spectral example, its start-up included.
 func workers(python string) error {
 	const trials = 600
+	spectral := experiments.Program{Name: "spectral", Command: []string{python, "cmd/geosweep/examples/spectral.py"}}
 	options := experiments.Options{
-		Programs: []experiments.Program{{Name: "spectral", Command: []string{python, "cmd/geosweep/examples/spectral.py"}}},
+		Programs: []experiments.Program{spectral},
 		Set:      []string{"estimators=spectral", fmt.Sprint("trials=", trials), "lambda=4", "n=500"},
 	}
 	_, one, err := run(options, 1)

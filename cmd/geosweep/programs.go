@@ -34,7 +34,7 @@ func (f *programFlags) addProgramsTo(c *cobra.Command, programs *[]experiments.P
 	add("program-uses", "a file that a program imports, as `NAME=FILE`: editing it then reruns the trials", f.addFile)
 	add("program-revision", "any text, as `NAME=TEXT`: changing it reruns a program's trials", f.setRevision)
 	timeout := duration(experiments.DefaultProgramTimeout.Seconds())
-	add("program-timeout", "fail a trial if a program takes longer than this `time` (default "+timeout+")", f.setTimeout)
+	add("program-timeout", "fail a trial whose program takes over this `time` (default "+timeout+")", f.setTimeout)
 }
 
 // forJobs returns the flags and the working folder with which a batch job runs the same programs, if there are any.

@@ -34,8 +34,10 @@ var (
 	ahead = toy{"ahead", func(trial int, lambda float64) float64 {
 		return zebra.overlap(trial, lambda) + 0.02*uniform("ahead", trial, lambda)
 	}}
-	steady = toy{"steady", func(trial int, lambda float64) float64 { return 0.5 + 0.01*uniform("steady", trial, lambda) }}
-	flaky  = toy{"flaky", func(trial int, lambda float64) float64 {
+	steady = toy{"steady", func(trial int, lambda float64) float64 {
+		return 0.5 + 0.01*uniform("steady", trial, lambda)
+	}}
+	flaky = toy{"flaky", func(trial int, lambda float64) float64 {
 		if trial%3 == 0 {
 			return math.NaN()
 		}
@@ -142,8 +144,8 @@ func TestDifferencesPairTheTrialsThatCountForBoth(t *testing.T) {
 				}
 				mean, deviation := stat.MeanStdDev(want, nil)
 				stderr := stat.StdErr(deviation, float64(len(want)))
-				if row.Trials != len(want) || math.Abs(row.Mean-mean) > 1e-12 || math.Abs(row.Stderr-stderr) > 1e-12 {
-					t.Errorf("precision %g: got %v, want %d trials and %g ± %g", precision, row, len(want), mean, stderr)
+				if row.Trials != len(want) || math.Abs(row.Mean-mean)+math.Abs(row.Stderr-stderr) > 1e-12 {
+					t.Errorf("precision %g: got %v, want %d trials, %g ± %g", precision, row, len(want), mean, stderr)
 				}
 			}
 		}
@@ -194,7 +196,8 @@ func TestIntervalsAreTightButNeverClaimEquality(t *testing.T) {
 	}
 	// One trial in ten could go either way, and still not show in 30.
 	const unseen = 0.1
-	if ties := curve(t, table, "overlap_twin_minus_zebra")[0]; ties.Mean != 0 || ties.Low > -unseen || ties.High < unseen {
+	ties := curve(t, table, "overlap_twin_minus_zebra")[0]
+	if ties.Mean != 0 || ties.Low > -unseen || ties.High < unseen {
 		t.Errorf("30 ties give %v", ties.Estimate)
 	}
 	s.kind = stats.Brittle

@@ -55,7 +55,10 @@ func AddDifferences(t *summary.Table, results *harness.Results, estimators []str
 		batch, held = nil, 0
 	}
 	slices.SortStableFunc(t.Rows, func(a, b summary.Row) int {
-		return cmp.Or(a.Point.Compare(b.Point), cmp.Compare(a.Lambda, b.Lambda), cmp.Compare(a.Metric.Name, b.Metric.Name))
+		return cmp.Or(
+			a.Point.Compare(b.Point),
+			cmp.Compare(a.Lambda, b.Lambda),
+			cmp.Compare(a.Metric.Name, b.Metric.Name))
 	})
 	return nil
 }

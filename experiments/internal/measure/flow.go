@@ -20,6 +20,12 @@ var flowMeasure = Measure{
 	units:          flowUnits,
 }
 
+// flowMetrics are taken at each distance.
+var flowMetrics = []harness.Metric{
+	{Name: "flow_accuracy", Label: "accuracy at the origin", Kind: stats.Proportion},
+	{Name: "flow_joined", Label: "probability of a path in I", Kind: stats.Proportion},
+}
+
 func flowUnits(p point.Point) ([]unit, error) {
 	distances, err := FlowDistances(p)
 	if err != nil {
@@ -32,11 +38,12 @@ func flowUnits(p point.Point) ([]unit, error) {
 	u, err := estimatorUnit(p, builtIn("multiscale"))
 	u.revision = 1
 	for _, r := range distances {
-		u.metrics = append(u.metrics,
-			harness.Metric{Name: AtDistance("flow_accuracy", r), Label: "accuracy at the origin", Kind: stats.Proportion},
-			harness.Metric{Name: AtDistance("flow_joined", r), Label: "probability of a path in I", Kind: stats.Proportion})
+		for _, m := range flowMetrics {
+			m.Name = AtDistance(m.Name, r)
+			u.metrics = append(u.metrics, m)
+		}
 	}
-	u.start = eachSample(p, func(ctx context.Context, s *model.Sample, trial int, lambda float64, values []float64) error {
+	measure := func(ctx context.Context, s *model.Sample, trial int, lambda float64, values []float64) error {
 		origin := flow.AddOrigin(s, p.Model.Functions, p.Key(trial).WithFloat(lambda))
 		for i, r := range distances {
 			right, err := origin.Recovered(ctx, r, p.Input(s.Graph, trial, lambda))
@@ -47,6 +54,7 @@ func flowUnits(p point.Point) ([]unit, error) {
 			values[2*i+1] = indicator(origin.Joined(r))
 		}
 		return nil
-	})
+	}
+	u.start = eachSample(p, measure)
 	return []unit{u}, err
 }

@@ -25,7 +25,7 @@ func gbgUnits(p point.Point) ([]unit, error) {
 		{Name: "gbg_conflicts", Label: "conflicts in a sample", Kind: stats.NonNegative},
 		{Name: "gbg_overlap", Label: "overlap", Kind: stats.Fraction},
 	}
-	u.start = eachSample(p, func(ctx context.Context, s *model.Sample, trial int, lambda float64, values []float64) error {
+	measure := func(ctx context.Context, s *model.Sample, trial int, lambda float64, values []float64) error {
 		grid, err := detect.NewGrid(ctx, p.Input(s.Graph, trial, lambda))
 		if err != nil {
 			return err
@@ -37,6 +37,7 @@ func gbgUnits(p point.Point) ([]unit, error) {
 		overlap := detect.Overlap(grid.Labels, s.Labels)
 		copy(values, []float64{good / max(grid.TotalCells, 1), float64(grid.Conflicts), overlap})
 		return nil
-	})
+	}
+	u.start = eachSample(p, measure)
 	return []unit{u}, err
 }

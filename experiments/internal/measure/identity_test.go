@@ -33,7 +33,9 @@ func TestANewMeasuresIdentityHasEverySetting(t *testing.T) {
 		"Settings":      func(p *point.Point) { p.Settings = map[string]spec.Values{"new": {Formula: "r"}} },
 	}
 	// These name the point, follow from the others, or are stored beside the identity.
-	noEffect := []string{"Point", "Connection", "Params", "UsesN", "Model", "Lambdas", "LogLambda", "Trials", "Estimators"}
+	noEffect := []string{
+		"Point", "Connection", "Params", "UsesN", "Model", "Lambdas", "LogLambda", "Trials", "Estimators",
+	}
 	m := Measure{Name: "new"}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[point.Point]()) {
 		change, known := changes[field.Name]

@@ -31,7 +31,8 @@ const (
 // defaultEnvironment holds unless the user's environment says otherwise. The workers already fill the processors, so
 // numerical libraries get one thread, and a Python program need not flush its replies.
 var defaultEnvironment = []string{
-	"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "VECLIB_MAXIMUM_THREADS=1", "PYTHONUNBUFFERED=1",
+	"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "VECLIB_MAXIMUM_THREADS=1",
+	"PYTHONUNBUFFERED=1",
 }
 
 // process is one running copy of a program. It answers one request at a time.

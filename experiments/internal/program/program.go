@@ -63,7 +63,7 @@ func newRunner(p Program) (*runner, error) {
 	p.Timeout = cmp.Or(p.Timeout, DefaultTimeout)
 	executable, err := exec.LookPath(p.Command[0])
 	if err != nil && isFile(p.Command[0]) {
-		return nil, fmt.Errorf("%w: put its interpreter first, as in python %s, or make it executable and give its path",
+		return nil, fmt.Errorf("%w: put its interpreter first, as in python %s, or give an executable's path",
 			err, p.Command[0])
 	}
 	if err != nil {
@@ -83,7 +83,8 @@ func isFile(path string) bool {
 func (s Set) Estimators() []detect.Estimator {
 	var all []detect.Estimator
 	for _, r := range s {
-		all = append(all, detect.Estimator{Name: r.Name, Estimate: r.estimate, Revision: r.revision, Bytes: requestBytes})
+		e := detect.Estimator{Name: r.Name, Estimate: r.estimate, Revision: r.revision, Bytes: requestBytes}
+		all = append(all, e)
 	}
 	return all
 }

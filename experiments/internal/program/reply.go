@@ -36,7 +36,8 @@ func (n *number) UnmarshalJSON(text []byte) error {
 // decodeReply returns the labels of a reply, whose entry k is for node order[k]. Without a confidence, each is ½.
 func decodeReply(line []byte, order []int32) (detect.Result, error) {
 	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
-		return detect.Result{}, fmt.Errorf(`wrote %s in place of {"labels": [1, -1, …]}: %s`, excerpt(line), printAdvice)
+		return detect.Result{}, fmt.Errorf(`wrote %s in place of {"labels": [1, -1, …]}: %s`,
+			excerpt(line), printAdvice)
 	}
 	r := reply{Labels: make([]number, 0, len(order)), Confidence: make([]number, 0, len(order))}
 	if err := json.Unmarshal(line, &r); err != nil {
@@ -68,7 +69,7 @@ func (r reply) check(nodes int) error {
 	}
 	for _, label := range r.Labels {
 		if label == 0 {
-			return errors.New("gave the label 0: labels are 1 and -1, so turn 0 and 1 into 2*label - 1, and guess at a tie")
+			return errors.New("gave the label 0: labels are 1 and -1, so use 2*label - 1, or guess at a tie")
 		}
 		if label != 1 && label != -1 {
 			return fmt.Errorf("gave the label %g: labels are 1 and -1", label)

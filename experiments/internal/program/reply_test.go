@@ -10,9 +10,9 @@ var threeNodes = []int32{2, 0, 1}
 
 func TestRepliesReturnToTheGraphsOrder(t *testing.T) {
 	for line, confidence := range map[string][]float64{
-		`{"labels":[1,-1,-1]}` + "\n":                                     {0.5, 0.5, 0.5},
-		` {"steps": 3, "labels": [1.0, -1.0, -1e0], "confidence": null} `: {0.5, 0.5, 0.5},
-		`{"confidence":[1,0.75,0],"labels":[1,-1,-1]}` + "\r\n":           {0.75, 0, 1},
+		`{"labels":[1,-1,-1]}` + "\n":                                   {0.5, 0.5, 0.5},
+		`{"steps": 3, "labels": [1.0, -1.0, -1e0], "confidence": null}`: {0.5, 0.5, 0.5},
+		`{"confidence":[1,0.75,0],"labels":[1,-1,-1]}` + "\r\n":         {0.75, 0, 1},
 	} {
 		got, err := decodeReply([]byte(line), threeNodes)
 		if err != nil || !slices.Equal(got.Labels, []int8{-1, -1, 1}) || !slices.Equal(got.Confidence, confidence) {

@@ -43,7 +43,8 @@ func draw(t testing.TB, m model.Model, trial int, lambda float64) (*model.Sample
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sample, detect.Input{Graph: sample.Graph, Functions: m.Functions, Lambda: lambda, Key: key.WithText("estimate")}
+	in := detect.Input{Graph: sample.Graph, Functions: m.Functions, Lambda: lambda, Key: key.WithText("estimate")}
+	return sample, in
 }
 
 func encode(in detect.Input) (line []byte, order []int32) {
@@ -186,7 +187,8 @@ func TestTableFollowsEveryShape(t *testing.T) {
 			}
 			lines := connect.Table{R: table.r, P: table.out}
 			for r := 1e-4; r < window.Diameter(); r *= 1.003 {
-				allowed := 1.1 * min(absoluteError, relativeError*f.At(r)+negligible) // the largest error lies between probes
+				const betweenProbes = 1.1
+				allowed := betweenProbes * min(absoluteError, relativeError*f.At(r)+negligible)
 				if math.Abs(lines.At(r)-f.At(r)) > allowed {
 					t.Fatalf("%#v at %g: got %g, want %g", f, r, lines.At(r), f.At(r))
 				}
