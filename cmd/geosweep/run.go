@@ -38,7 +38,8 @@ func runCommand() *cobra.Command {
 				return err
 			}
 			printRun(c, report, time.Since(start), options)
-			if report.Progress.Left > 0 {
+			outOfTime := !options.Deadline.IsZero() && time.Now().After(options.Deadline)
+			if report.Progress.Left > 0 && (outOfTime || c.Context().Err() != nil) {
 				fmt.Fprintln(c.OutOrStdout(), "stopped early: run the same command again to go on")
 			}
 			return err
