@@ -33,22 +33,31 @@ func allowedNeighbours(nodes float64) float64 {
 
 // Bytes returns about the memory that a test needs for the pairs of a sample of the model.
 func Bytes(m model.Model, lambda float64) float64 {
-	const perPair = 40
-	d, volume := m.Window.D, m.Window.Volume()
-	inRange := lambda * connect.BallVolume(d) * math.Pow(m.Functions.Mean().Extent(d, volume, 0.99), float64(d))
-	return lambda * volume * (64 + 8*float64(d) + perPair*min(inRange, allowedNeighbours(lambda*volume))/2)
+	const (
+		perPair = 40 // its nodes, its term and its four values
+		perNode = 64 // its places in several orders, and its row
+		perAxis = 8  // a copy of its coordinate
+	)
+	w := m.Window
+	nodes := lambda * w.Volume()
+	inRange := lambda * connect.BallVolume(w.D) * math.Pow(extent(m.Functions.Mean(), w), float64(w.D))
+	pairs := nodes * min(inRange, allowedNeighbours(nodes)) / 2
+	return nodes*(perNode+perAxis*float64(w.D)) + pairs*perPair
 }
 
-func newDesign(ctx context.Context, g model.Graph, radius float64, key random.Key, weigh func(r float64, joined bool) term) (*design, error) {
+// weigher gives the term of a pair at distance r.
+type weigher func(r float64, joined bool) term
+
+func newDesign(ctx context.Context, g model.Graph, radius float64, key random.Key, weigh weigher) (*design, error) {
 	n := g.Len()
-	cloud, rank, pairs, err := nearPairs(ctx, g.Cloud, radius, key.WithText("split"))
+	s, err := splitNodes(ctx, g.Cloud, radius, key.WithText("split"))
 	if err != nil {
 		return nil, err
 	}
-	d := &design{space.ByFirst(n, pairs), make([]term, len(pairs)), make([]bool, len(pairs))}
-	renamed := space.Resize(pairs, len(g.Edges))
+	d := &design{space.ByFirst(n, s.pairs), make([]term, len(s.pairs)), make([]bool, len(s.pairs))}
+	renamed := space.Resize(s.pairs, len(g.Edges)) // the pairs are no longer needed
 	for k, e := range g.Edges {
-		renamed[k] = space.Pair{I: min(rank[e.I], rank[e.J]), J: max(rank[e.I], rank[e.J])}
+		renamed[k] = space.Ordered(s.rank[e.I], s.rank[e.J])
 	}
 	edges := space.ByFirst(n, renamed)
 	lastNeighbour := make([]int32, n) // plus one
@@ -59,110 +68,85 @@ func newDesign(ctx context.Context, g model.Graph, radius float64, key random.Ke
 		for k := d.rows.Start[i]; k < d.rows.Start[i+1]; k++ {
 			j := d.rows.J[k]
 			d.joined[k] = lastNeighbour[j] == i+1
-			d.terms[k] = weigh(math.Sqrt(cloud.Distance2(int(i), int(j))), d.joined[k])
+			d.terms[k] = weigh(math.Sqrt(s.cloud.Distance2(int(i), int(j))), d.joined[k])
 		}
 	}
 	return d, ctx.Err()
 }
 
-// nearPairs splits the nodes at random into as few groups as the budget allows, and returns the pairs
-// within radius inside each group. They index the returned cloud, in which node i has place rank[i].
-func nearPairs(ctx context.Context, c space.Cloud, radius float64, key random.Key) (space.Cloud, []int32, []space.Pair, error) {
+// split is nodes divided into groups at random.
+type split struct {
+	cloud  space.Cloud  // group by group
+	rank   []int32      // each node's place in cloud
+	starts []int        // group k has the places from starts[k] to starts[k+1]
+	pairs  []space.Pair // of places in one group that are within the radius
+}
+
+// splitNodes makes as few groups as the budget allows.
+func splitNodes(ctx context.Context, c space.Cloud, radius float64, key random.Key) (*split, error) {
 	n, d := float64(c.Len()), c.Window.D
 	allowed := allowedNeighbours(n)
-	expected := 0.0
+	expected := 0.0 // neighbours of a node
 	if radius > 0 {
 		expected = n * min(1, connect.BallVolume(d)*math.Pow(radius/c.Window.Side, float64(d)))
 	}
+	const pairsPerNeighbour = 0.51 // a half, and room for fluctuations
+	s := &split{
+		cloud: space.Cloud{Window: c.Window, X: make([]float64, len(c.X))},
+		rank:  make([]int32, c.Len()),
+		pairs: make([]space.Pair, 0, int(pairsPerNeighbour*n*min(expected, allowed))),
+	}
 	order := c.SpatialOrder()
-	sorted, rank := space.Cloud{Window: c.Window, X: make([]float64, len(c.X))}, make([]int32, c.Len())
-	pairs := make([]space.Pair, 0, int(0.51*n*min(expected, allowed)))
+	limit := int(n * allowed)
 	// Points that crowd together have more neighbours than expected, and need a finer split.
 	for groups := int(expected/allowed) + 1; ; groups *= 2 {
-		members := make([]space.Pair, len(order))
-		for place, node := range order {
-			members[place] = space.Pair{I: int32(key.At(uint64(node)) % uint64(groups)), J: node}
-		}
-		split := space.ByFirst(groups, members)
-		for place, node := range split.J {
-			rank[node] = int32(place)
-			copy(sorted.At(place), c.At(int(node)))
-		}
-		var err error
-		limit := int(n * allowed)
-		if pairs, err = pairsInGroups(ctx, sorted, split.Start, radius, pairs[:0], limit); len(pairs) <= limit {
-			return sorted, rank, pairs, err
+		s.assign(c, order, groups, key)
+		err := s.findPairs(ctx, radius, limit)
+		if len(s.pairs) <= limit {
+			return s, err
 		}
 	}
 }
 
-// pairsInGroups gives up once it has more than limit pairs.
-func pairsInGroups(ctx context.Context, c space.Cloud, starts []int, radius float64, pairs []space.Pair, limit int) ([]space.Pair, error) {
+// assign draws each node's group. Within a group, the nodes keep the given order.
+func (s *split) assign(c space.Cloud, order []int32, groups int, key random.Key) {
+	members := make([]space.Pair, len(order))
+	for place, node := range order {
+		group := key.At(uint64(node)) % uint64(groups)
+		members[place] = space.Pair{I: int32(group), J: node}
+	}
+	byGroup := space.ByFirst(groups, members)
+	for place, node := range byGroup.J {
+		s.rank[node] = int32(place)
+		copy(s.cloud.At(place), c.At(int(node)))
+	}
+	s.starts = byGroup.Start
+}
+
+// findPairs gives up once it has more than limit pairs.
+func (s *split) findPairs(ctx context.Context, radius float64, limit int) error {
+	s.pairs = s.pairs[:0]
+	if !(radius > 0) { // NaN if there are no nodes
+		return nil
+	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	for k := 1; k < len(starts) && radius > 0; k++ {
-		first := int32(starts[k-1])
-		group := space.Cloud{Window: c.Window, X: c.X[starts[k-1]*c.Window.D : starts[k]*c.Window.D]}
+	w := s.cloud.Window
+	for k := range len(s.starts) - 1 {
+		first, end := s.starts[k], s.starts[k+1]
+		group := space.Cloud{Window: w, X: s.cloud.X[first*w.D : end*w.D]}
 		err := group.Pairs(ctx, radius, func(found []space.Pair, _ []float64) {
-			if len(pairs) > limit {
+			if len(s.pairs) > limit {
 				stop()
 				return
 			}
 			for _, p := range found {
-				pairs = append(pairs, space.Pair{I: first + p.I, J: first + p.J})
+				s.pairs = append(s.pairs, space.Pair{I: int32(first) + p.I, J: int32(first) + p.J})
 			}
 		})
 		if err != nil {
-			return pairs, err
+			return err
 		}
 	}
-	return pairs, nil
-}
-
-// lanes is four values of one pair. Each sum below gives four statistics in one pass.
-type lanes [4]float32
-
-// statistic sums over the design, and also returns the number of steps that it took.
-type statistic func(ctx context.Context, values []lanes) (sums [4]float64, steps int)
-
-func (d *design) overPairs(_ context.Context, values []lanes) (sums [4]float64, steps int) {
-	for _, v := range values {
-		for lane, x := range v {
-			sums[lane] += float64(x)
-		}
-	}
-	return sums, len(values)
-}
-
-// overTriples sums the product of a triple's three values. It stops early if ctx ends.
-func (d *design) overTriples(ctx context.Context, values []lanes) (sums [4]float64, steps int) {
-	start, second := d.rows.Start, d.rows.J
-	fromFirst := make([]lanes, len(start)) // the values of the pairs (i, ·), and 0 elsewhere
-	for i := range len(start) - 1 {
-		if i%1024 == 0 && ctx.Err() != nil {
-			break
-		}
-		row, rowValues := second[start[i]:start[i+1]], values[start[i]:start[i+1]]
-		for k, j := range row {
-			fromFirst[j] = rowValues[k]
-		}
-		for k, j := range row {
-			var a, b, c, e float32
-			onward := values[start[j]:start[j+1]]
-			for m, third := range second[start[j]:start[j+1]] {
-				u, v := &fromFirst[third], &onward[m]
-				a, b, c, e = a+u[0]*v[0], b+u[1]*v[1], c+u[2]*v[2], e+u[3]*v[3]
-			}
-			v := &rowValues[k]
-			sums[0] += float64(a * v[0])
-			sums[1] += float64(b * v[1])
-			sums[2] += float64(c * v[2])
-			sums[3] += float64(e * v[3])
-			steps += len(onward)
-		}
-		for _, j := range row {
-			fromFirst[j] = lanes{}
-		}
-	}
-	return sums, steps
+	return nil
 }

@@ -48,8 +48,10 @@ func Triples(ctx context.Context, g model.Graph, f connect.Pair, key random.Key)
 func tripleRadius(g model.Graph, f connect.Pair) float64 {
 	const least, most = 0.6, 0.95 // shares of ∫k
 	k := f.Derive(func(in, out float64) float64 { return (in - out) / 2 * slope(in, out) })
-	d, volume, nodes := g.Window.D, g.Window.Volume(), float64(g.Len())
-	affordable := connect.BallRadius(d, 0.99*allowedNeighbours(nodes)*volume/nodes)
+	d, volume := g.Window.D, g.Window.Volume()
+	nodes := float64(g.Len())
+	const margin = 0.99 // keeps rounding from forcing a split
+	affordable := connect.BallRadius(d, margin*allowedNeighbours(nodes)*volume/nodes)
 	return min(max(affordable, k.Extent(d, volume, least)), k.Extent(d, volume, most))
 }
 
@@ -59,13 +61,14 @@ func tripleRadius(g model.Graph, f connect.Pair) float64 {
 // Its statistic sums (A − g)·(ḡ − g)/(h(1−h)) over pairs, where ḡ is the planted share and h = (ḡ + g)/2.
 // A pair that g makes impossible gives P = 0.
 func Profile(ctx context.Context, g model.Graph, f connect.Pair, null connect.Func, key random.Key) (Result, error) {
-	const share = 0.99
-	planted, dim, volume := f.Mean(), g.Window.D, g.Window.Volume()
-	radius := max(planted.Extent(dim, volume, share), connect.Pair{In: null, Out: null}.Mean().Extent(dim, volume, share))
+	planted := f.Mean()
+	radius := max(extent(planted, g.Window), extent(connect.ProfileOf(null), g.Window))
 	impossible := false
 	d, err := newDesign(ctx, g, radius, key, func(r float64, joined bool) term {
 		p := null.At(r)
-		impossible = impossible || p == 0 && joined || p == 1 && !joined
+		if (p == 0 && joined) || (p == 1 && !joined) {
+			impossible = true
+		}
 		return term{float32(p), float32(slope(planted.At(r), p))}
 	})
 	if err != nil {
@@ -76,6 +79,9 @@ func Profile(ctx context.Context, g model.Graph, f connect.Pair, null connect.Fu
 	}
 	return d.test(ctx, d.overPairs, key)
 }
+
+// extent is the range of a profile, or for an unbounded one the radius that holds 99% of its integral.
+func extent(g connect.Profile, w space.Window) float64 { return g.Extent(w.D, w.Volume(), 0.99) }
 
 // slope is half the difference of two probabilities over the variance of a coin with their mean.
 func slope(p, q float64) float64 {

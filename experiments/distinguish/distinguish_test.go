@@ -34,7 +34,8 @@ func eachGraph(w space.Window, f connect.Pair, lambda float64, trials int, visit
 }
 
 func TestTriplesAgreesWithTheDefinition(t *testing.T) {
-	f := connect.Pair{In: connect.Table{R: []float64{0, 1.5}, P: []float64{1, 0.1}}, Out: connect.Disk{P: 0.3, Radius: 0.8}}
+	ramp := connect.Table{R: []float64{0, 1.5}, P: []float64{1, 0.1}}
+	f := connect.Pair{In: ramp, Out: connect.Disk{P: 0.3, Radius: 0.8}}
 	for d := 1; d <= 3; d++ {
 		eachGraph(space.NewWindow(d, 30, d != 2), f, 2, 2, func(g model.Graph, key random.Key) {
 			joined := map[space.Pair]float64{}
@@ -61,7 +62,8 @@ func TestTriplesAgreesWithTheDefinition(t *testing.T) {
 					}
 				}
 			}
-			if got, want := must(Triples(t.Context(), g, f, key)).Z, sum/math.Sqrt(variance); math.Abs(got-want) > 1e-4 {
+			got, want := must(Triples(t.Context(), g, f, key)).Z, sum/math.Sqrt(variance)
+			if math.Abs(got-want) > 1e-4 {
 				t.Errorf("d = %d: z = %g, want %g", d, got, want)
 			}
 		})
@@ -85,7 +87,8 @@ func TestLevelIsKeptUnderTheNull(t *testing.T) {
 	} {
 		var z []float64
 		var triples, profile float64
-		eachGraph(space.NewWindow(2, c.n, true), connect.Pair{In: c.null, Out: c.null}, c.lambda, c.trials, func(g model.Graph, key random.Key) {
+		null := connect.Pair{In: c.null, Out: c.null}
+		eachGraph(space.NewWindow(2, c.n, true), null, c.lambda, c.trials, func(g model.Graph, key random.Key) {
 			r := must(Triples(t.Context(), g, c.f, key))
 			z = append(z, r.Z)
 			if r.P <= 0.05 {
@@ -124,7 +127,10 @@ func TestPowerTendsToOneFarBelowTheThreshold(t *testing.T) {
 }
 
 func TestLongTailsKeepTheirPower(t *testing.T) {
-	f := connect.Pair{In: connect.PowerLaw{P: 0.8, Scale: 0.5, Exponent: 2.5}, Out: connect.PowerLaw{P: 0.2, Scale: 0.5, Exponent: 2.5}}
+	f := connect.Pair{
+		In:  connect.PowerLaw{P: 0.8, Scale: 0.5, Exponent: 2.5},
+		Out: connect.PowerLaw{P: 0.2, Scale: 0.5, Exponent: 2.5},
+	}
 	eachGraph(space.NewWindow(2, 10000, true), f, 2, 1, func(g model.Graph, key random.Key) {
 		if r := must(Triples(t.Context(), g, f, key)); r.Z < 10 {
 			t.Errorf("%+v", r)
@@ -136,9 +142,9 @@ func TestCrowdedPointsCostLinearlyManyPairs(t *testing.T) {
 	f := disks(0.8, 0.2)
 	eachGraph(space.NewWindow(2, 4, false), f, 500, 1, func(g model.Graph, key random.Key) {
 		g.Window.Side = 1000 // now all points crowd into one corner
-		_, _, pairs, err := nearPairs(t.Context(), g.Cloud, 1, key)
-		if err != nil || len(pairs) > 110*g.Len() || len(pairs) < 25*g.Len() {
-			t.Errorf("%d pairs for %d nodes: %v", len(pairs), g.Len(), err)
+		pairs := len(must(splitNodes(t.Context(), g.Cloud, 1, key)).pairs)
+		if pairs > 110*g.Len() || pairs < 25*g.Len() {
+			t.Errorf("%d pairs for %d nodes", pairs, g.Len())
 		}
 		if r := must(Triples(t.Context(), g, f, key)); r.Z < 100 {
 			t.Errorf("%+v", r)
@@ -164,7 +170,8 @@ func TestTrianglesMatchTheirFormula(t *testing.T) {
 	eachGraph(space.NewWindow(2, n, true), disks(0.8, 0.2), lambda, 400, func(g model.Graph, _ random.Key) {
 		counts = append(counts, float64(must(Triangles(t.Context(), g, limit))))
 	})
-	want := lambda * lambda * lambda / 6.0 * n * math.Pi * (math.Pi - 0.75*math.Sqrt(3)) * math.Pow(limit, 4) * (0.125 + 0.027)
+	triangles := math.Pi * (math.Pi - 0.75*math.Sqrt(3)) * math.Pow(limit, 4)
+	want := lambda * lambda * lambda / 6.0 * n * triangles * (0.125 + 0.027)
 	if mean, sd := stat.MeanStdDev(counts, nil); math.Abs(mean-want) > 4*sd/20 {
 		t.Errorf("%g triangles, want %g", mean, want)
 	}

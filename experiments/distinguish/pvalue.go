@@ -35,38 +35,44 @@ func (d *design) test(ctx context.Context, sum statistic, key random.Key) (Resul
 	values := make([]lanes, len(d.terms))
 	for k, t := range d.terms {
 		variance := t.scale * t.scale * t.g * (1 - t.g)
-		absolute := variance * max(t.scale, -t.scale) * (t.g*t.g + (1-t.g)*(1-t.g))
-		values[k] = lanes{t.weight(d.joined[k]), variance, variance * t.scale * (1 - 2*t.g), absolute}
+		third := variance * t.scale * (1 - 2*t.g)
+		squares := float32(t.g*t.g) + float32((1-t.g)*(1-t.g)) // not fused, so all processors agree
+		absoluteThird := variance * max(t.scale, -t.scale) * squares
+		values[k] = lanes{t.weight(d.joined[k]), variance, third, absoluteThird}
 	}
 	sums, steps := sum(ctx, values)
-	observed, deviation := sums[0], math.Sqrt(sums[1])
+	observed, variance, third, absoluteThird := sums[0], sums[1], sums[2], sums[3]
+	deviation := math.Sqrt(variance)
 	if deviation == 0 {
 		return Result{0, 1, "nothing to test"}, ctx.Err()
 	}
-	z, cube := observed/deviation, deviation*deviation*deviation
+	z := observed / deviation
+	cube := deviation * deviation * deviation
 	cantelli := 1 / (1 + max(z, 0)*max(z, 0))
 	switch {
-	case sums[3] <= nearlyNormal*cube:
-		return Result{z, skewedTail(z, sums[2]/cube), "normal, corrected for skewness"}, ctx.Err()
+	case absoluteThird <= nearlyNormal*cube:
+		return Result{z, skewedTail(z, third/cube), "normal, corrected for skewness"}, ctx.Err()
 	case steps > maxSimulatedSteps || cantelli < LeastLevel:
 		return Result{z, cantelli, "Cantelli's bound"}, ctx.Err()
 	}
 	const rounding = 1e-5 // ties count against the data
-	p := d.simulate(ctx, sum, values, observed-rounding*deviation, key.WithText("simulate"))
+	p := d.simulate(ctx, sum, observed-rounding*deviation, key.WithText("simulate"))
 	return Result{z, p, "simulated"}, ctx.Err()
 }
 
 // skewedTail is the upper tail of a gamma law with mean 0, variance 1 and the given skewness, by Wilson
 // and Hilferty's cube root. A negative skewness is left out, which errs on the safe side.
 func skewedTail(z, skewness float64) float64 {
-	if skewness > 1e-6 {
+	const negligible = 1e-6 // below it, the formula loses more to rounding than it corrects
+	if skewness > negligible {
 		z = 6/skewness*(math.Cbrt(1+skewness*z/2)-1) + skewness/6
 	}
 	return distuv.UnitNormal.CDF(-z)
 }
 
 // simulate redraws the edges under the null, four graphs at a time. Its p-value is exact.
-func (d *design) simulate(ctx context.Context, sum statistic, values []lanes, observed float64, key random.Key) float64 {
+func (d *design) simulate(ctx context.Context, sum statistic, observed float64, key random.Key) float64 {
+	values := make([]lanes, len(d.terms))
 	stream := key.Stream()
 	draws, above := 0, 0
 	for ctx.Err() == nil {
@@ -77,7 +83,8 @@ func (d *design) simulate(ctx context.Context, sum statistic, values []lanes, ob
 		}
 		sums, _ := sum(ctx, values)
 		for _, s := range sums {
-			if draws++; s >= observed {
+			draws++
+			if s >= observed {
 				above++
 			}
 			if above == enoughAbove {

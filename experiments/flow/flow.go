@@ -29,20 +29,24 @@ type Origin struct {
 
 // AddOrigin adds a node with a label and marks of its own. It leaves s as it is.
 func AddOrigin(s *model.Sample, f connect.Pair, key random.Key) *Origin {
-	stream, w := key.WithText("origin").Stream(), s.Graph.Window
-	origin, label := int32(len(s.Labels)), int8(stream.Uint64()>>63)*2-1
-	centre := slices.Repeat([]float64{w.Side / 2}, w.D)
+	w := s.Graph.Window
+	stream := key.WithText("origin").Stream()
+	origin := int32(len(s.Labels))
+	label := random.Sign(stream.Uint64())
+	centre := w.Centre()
 	o := &Origin{labels: append(slices.Clip(s.Labels), label), functions: f, distances: make([]float64, origin+1)}
+	// Clipping makes append copy, so that s stays as it is.
 	edges, info := slices.Clip(s.Graph.Edges), slices.Clip(s.Info)
 	for i := range origin {
 		o.distances[i] = math.Sqrt(w.Distance2(centre, s.Graph.At(int(i))))
 		in, out := f.At(o.distances[i])
 		mark := stream.Float64()
-		if mark < out || mark < in && s.Labels[i] == label {
-			edges = append(edges, space.Pair{I: i, J: origin})
-		}
-		if out <= mark && mark < in {
+		informative := out <= mark && mark < in
+		if informative {
 			info = append(info, space.Pair{I: i, J: origin})
+		}
+		if mark < out || (informative && s.Labels[i] == label) {
+			edges = append(edges, space.Pair{I: i, J: origin})
 		}
 	}
 	cloud := space.Cloud{Window: w, X: slices.Concat(s.Graph.X, centre)}
@@ -62,9 +66,10 @@ func (o *Origin) Joined(r float64) bool { return o.reach > r }
 // Recovered reports whether [detect.MultiscaleGiven] finds the origin's label when those farther than r
 // are revealed. It takes the intensity, effort and key from settings.
 func (o *Origin) Recovered(ctx context.Context, r float64, settings detect.Input) (bool, error) {
-	var revealed []int8
-	settings.Functions, settings.Key = o.functions, settings.Key.WithFloat(r)
-	settings.Graph, revealed = o.surroundings(r)
+	graph, revealed := o.surroundings(r)
+	settings.Graph = graph
+	settings.Functions = o.functions
+	settings.Key = settings.Key.WithFloat(r)
 	result, err := detect.MultiscaleGiven(ctx, settings, revealed)
 	if err != nil {
 		return false, err
@@ -75,8 +80,9 @@ func (o *Origin) Recovered(ctx context.Context, r float64, settings detect.Input
 // surroundings keeps the hidden nodes and the revealed ones that bear on them: those within range, and
 // for an unbounded shape those with an edge to one. So the estimator's cost follows r and not n.
 func (o *Origin) surroundings(r float64) (g model.Graph, revealed []int8) {
+	const share = 0.99 // of ∫(f_in − f_out): the range of an unbounded shape
 	whole := o.graph
-	radius := r + o.functions.Info().Extent(whole.Window.D, whole.Window.Volume(), 0.99)
+	radius := r + o.functions.Info().Extent(whole.Window.D, whole.Window.Volume(), share)
 	linked := make([]bool, whole.Len())
 	for _, e := range whole.Edges {
 		if o.distances[e.I] <= r || o.distances[e.J] <= r {
@@ -94,7 +100,8 @@ func (o *Origin) surroundings(r float64) (g model.Graph, revealed []int8) {
 			label = o.labels[i]
 		}
 		renamed[i] = int32(len(revealed))
-		g.X, revealed = append(g.X, whole.At(i)...), append(revealed, label)
+		g.X = append(g.X, whole.At(i)...)
+		revealed = append(revealed, label)
 	}
 	for _, e := range whole.Edges {
 		if i, j := renamed[e.I], renamed[e.J]; i >= 0 && j >= 0 {

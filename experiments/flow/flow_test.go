@@ -53,7 +53,8 @@ func TestLimitAtDistanceZeroMatchesItsFormula(t *testing.T) {
 		{In: connect.Disk{P: 0.8, Radius: 1}, Out: connect.Disk{P: 0.2, Radius: 1}},
 		{In: connect.Gaussian{P: 0.8, Scale: 1}, Out: connect.Gaussian{P: 0.2, Scale: 1}},
 	} {
-		joined, ifJoined, ifNot := shares(t, model.Model{Window: space.NewWindow(2, 49, true), Functions: f}, lambda, 0, trials)
+		m := model.Model{Window: space.NewWindow(2, 49, true), Functions: f}
+		joined, ifJoined, ifNot := shares(t, m, lambda, 0, trials)
 		if want := 1 - math.Exp(-lambda*0.6*math.Pi); !near(joined, want, trials) {
 			t.Errorf("%v: joined %g, want %g", f, joined, want)
 		}
@@ -66,14 +67,16 @@ func TestLimitAtDistanceZeroMatchesItsFormula(t *testing.T) {
 func TestNestedHardDisksReachTheLimit(t *testing.T) {
 	const trials = 500
 	f := connect.Pair{In: connect.Disk{P: 1, Radius: 1}, Out: connect.Disk{P: 1, Radius: 0.5}}
-	joined, ifJoined, ifNot := shares(t, model.Model{Window: space.NewWindow(2, 64, false), Functions: f}, 1.1, 2.5, trials)
+	m := model.Model{Window: space.NewWindow(2, 64, false), Functions: f}
+	joined, ifJoined, ifNot := shares(t, m, 1.1, 2.5, trials)
 	if joined < 0.1 || joined > 0.9 || ifJoined != 1 || !near(ifNot, 0.5, trials*(1-joined)) {
 		t.Errorf("joined %g; recovered %g when joined and %g when not", joined, ifJoined, ifNot)
 	}
 }
 
 func ExampleOrigin() {
-	m := model.Model{Window: space.NewWindow(2, 100, true), Functions: connect.Pair{In: connect.Disk{P: 1, Radius: 1}, Out: connect.Zero{}}}
+	disk := connect.Pair{In: connect.Disk{P: 1, Radius: 1}, Out: connect.Zero{}}
+	m := model.Model{Window: space.NewWindow(2, 100, true), Functions: disk}
 	sampler, _ := model.NewSampler(m)
 	sample, _ := sampler.Draw(context.Background(), m.Key(1, 0), 4)
 	origin := flow.AddOrigin(sample, m.Functions, m.Key(1, 0))

@@ -15,10 +15,11 @@ func (g Graph) Blur(key random.Key, sigma float64) Graph {
 	if sigma == 0 {
 		return g
 	}
-	noise, side := key.WithText("blur").Rand(), g.Window.Side
+	noise := key.WithText("blur").Rand()
+	side := g.Window.Side
 	blurred := make([]float64, len(g.X))
 	for i, x := range g.X {
-		x += sigma * noise.NormFloat64()
+		x += float64(sigma * noise.NormFloat64()) // the conversion forbids a fused multiply-add
 		switch {
 		case x >= 0 && x < side:
 			blurred[i] = x
@@ -39,26 +40,37 @@ func (s *Sample) Blur(key random.Key, sigma float64) {
 		return
 	}
 	blurred := s.Graph.Blur(key, sigma)
-	order, labels := blurred.SpatialOrder(), slices.Clone(s.Labels)
+	order := blurred.SpatialOrder()
+	labels := slices.Clone(s.Labels)
 	for place, node := range order {
 		s.Labels[place] = labels[node]
 	}
-	s.Graph, s.Info = blurred.Reordered(order), Graph{blurred.Cloud, s.Info}.Reordered(order).Edges
+	s.Graph = blurred.Reordered(order)
+	s.Info = renumber(s.Info, order)
 	sortPairs(s.Graph.Edges)
 	sortPairs(s.Info)
 }
 
 // Reordered returns the graph whose node k is node order[k] of g.
 func (g Graph) Reordered(order []int32) Graph {
-	places, x := make([]int32, len(order)), make([]float64, 0, len(g.X))
+	x := make([]float64, 0, len(g.X))
+	for _, node := range order {
+		x = append(x, g.At(int(node))...)
+	}
+	return Graph{space.Cloud{Window: g.Window, X: x}, renumber(g.Edges, order)}
+}
+
+// renumber returns the pairs with each node named by its place in the order.
+func renumber(pairs []space.Pair, order []int32) []space.Pair {
+	places := make([]int32, len(order))
 	for place, node := range order {
-		places[node], x = int32(place), append(x, g.At(int(node))...)
+		places[node] = int32(place)
 	}
-	edges := make([]space.Pair, len(g.Edges))
-	for k, e := range g.Edges {
-		edges[k] = space.Pair{I: min(places[e.I], places[e.J]), J: max(places[e.I], places[e.J])}
+	renumbered := make([]space.Pair, len(pairs))
+	for k, p := range pairs {
+		renumbered[k] = space.Ordered(places[p.I], places[p.J])
 	}
-	return Graph{space.Cloud{Window: g.Window, X: x}, edges}
+	return renumbered
 }
 
 func sortPairs(pairs []space.Pair) {

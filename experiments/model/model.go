@@ -9,6 +9,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -36,22 +37,39 @@ func (m Model) Validate() error {
 	if w.D < 1 || w.D > space.MaxDim {
 		return fmt.Errorf("d = %d: the dimension must be from 1 to %d", w.D, space.MaxDim)
 	}
-	if volume := w.Volume(); !(w.Side > 0 && volume > 0) || math.IsInf(volume, 1) {
+	volume := w.Volume()
+	if positive := w.Side > 0 && volume > 0; !positive || math.IsInf(volume, 1) {
 		return fmt.Errorf("the window's side is %g: its volume n must be positive and finite", w.Side)
 	}
 	if err := m.Functions.Validate(); err != nil {
 		return err
 	}
-	for _, f := range []connect.Func{m.Functions.In, m.Functions.Out} {
-		if reach := f.Range(); w.Torus && !math.IsInf(reach, 1) && reach > w.Side/2*(1+1e-12) {
-			return fmt.Errorf("the range %.6g is more than half the side %.6g of the torus: use n of at least %.6g, or a box",
-				reach, w.Side, math.Pow(2*reach, float64(w.D)))
-		}
+	return cmp.Or(fitsTorus(w, m.Functions.In), fitsTorus(w, m.Functions.Out), m.checkScale())
+}
+
+// fitsTorus refuses a bounded function that would reach a node both ways round.
+func fitsTorus(w space.Window, f connect.Func) error {
+	const rounding = 1e-12 // of the side, which is a root of n
+	reach := f.Range()
+	if !w.Torus || math.IsInf(reach, 1) || reach <= w.Side/2*(1+rounding) {
+		return nil
 	}
-	if breaks := m.Functions.In.Breaks(); len(breaks) > 0 && m.Functions.Range() > 0 && w.Side > maxSideRatio*breaks[len(breaks)-1] {
-		return fmt.Errorf("the window's side %.6g is above the limit of %g times the length scale of f_in: use a smaller n", w.Side, maxSideRatio)
+	return fmt.Errorf(
+		"the range %.6g is more than half the side %.6g of the torus: use n of at least %.6g, or a box",
+		reach, w.Side, math.Pow(2*reach, float64(w.D)))
+}
+
+func (m Model) checkScale() error {
+	breaks := m.Functions.In.Breaks()
+	if len(breaks) == 0 || m.Functions.Range() == 0 {
+		return nil
 	}
-	return nil
+	if scale := breaks[len(breaks)-1]; m.Window.Side <= maxSideRatio*scale {
+		return nil
+	}
+	return fmt.Errorf(
+		"the window's side %.6g is above the limit of %g times the length scale of f_in: use a smaller n",
+		m.Window.Side, maxSideRatio)
 }
 
 // Lambda0 returns 1/∫(f_in − f_out), below which the information graph cannot percolate.
@@ -64,7 +82,9 @@ func (m Model) Lambda0() float64 {
 func (m Model) Key(seed uint64, trial int) random.Key {
 	w := m.Window
 	// Single precision hides the last bits of n^(1/d), in which processors may differ.
-	return random.NewKey(seed).With(uint64(w.D)).WithFloat(float64(float32(w.Side))).With(uint64(w.LatticeBits())).With(uint64(trial))
+	side := float64(float32(w.Side))
+	window := random.NewKey(seed).With(uint64(w.D)).WithFloat(side).With(uint64(w.LatticeBits()))
+	return window.With(uint64(trial))
 }
 
 // MeanPairs returns an estimate of the number of pairs in a sample that are joined with probability g.
@@ -73,19 +93,31 @@ func (m Model) MeanPairs(g connect.Profile, lambda float64) float64 {
 	return lambda * lambda * w.Volume() * g.IntegralTo(w.D, connect.BallRadius(w.D, w.Volume())) / 2
 }
 
+// Bytes that a sampler holds.
+const (
+	fixedBytes      = 1 << 20 // tables and batches
+	nodeBytes       = 20      // an arrival, an identity and two cells
+	latticeBytes    = 4       // for each node and axis
+	addressBytes    = 40      // for each node: its cell, its entry and four buckets
+	coordinateBytes = 8
+	labelBytes      = 1
+	pairBytes       = 9 // with room for fluctuations
+)
+
 // PairsBytes returns the memory that [Sampler.Pairs] is expected to need.
 func (m Model) PairsBytes(lambda float64) float64 {
-	perNode := 20 + 4*float64(m.Window.D)
+	perNode := nodeBytes + latticeBytes*float64(m.Window.D)
 	if m.Functions.Range() > nearRadius(m) {
-		perNode += 40
+		perNode += addressBytes
 	}
-	return 1<<20 + perNode*lambda*m.Window.Volume()
+	return fixedBytes + perNode*lambda*m.Window.Volume()
 }
 
 // SampleBytes returns the memory that [Sampler.Draw] is expected to need.
 func (m Model) SampleBytes(lambda float64) float64 {
+	perNode := labelBytes + coordinateBytes*float64(m.Window.D)
 	pairs := m.MeanPairs(m.Functions.Mean(), lambda) + m.MeanPairs(m.Functions.Info(), lambda)
-	return m.PairsBytes(lambda) + (1+8*float64(m.Window.D))*lambda*m.Window.Volume() + 9*pairs
+	return m.PairsBytes(lambda) + perNode*lambda*m.Window.Volume() + pairBytes*pairs
 }
 
 // Derived picks a graph inside I by the width of its band of marks above f_out. The width must not fall

@@ -90,7 +90,8 @@ func checkAgainstAllPairs(t *testing.T, m Model, lambda float64) {
 		}
 	}
 	if len(info) == 0 || !slices.Equal(sorted(sample.Graph.Edges), edges) || !slices.Equal(sorted(sample.Info), info) {
-		t.Errorf("%+v, %T: G has %d edges and I %d, want %d and %d", m.Window, m.Functions.In, len(sample.Graph.Edges), len(sample.Info), len(edges), len(info))
+		t.Errorf("%+v, %T: G has %d edges and I %d, want %d and %d",
+			m.Window, m.Functions.In, len(sample.Graph.Edges), len(sample.Info), len(edges), len(info))
 	}
 }
 
@@ -157,7 +158,8 @@ func TestSkippedPairsHaveTheRightOddsAtEveryDistance(t *testing.T) {
 			for graph := range 2 {
 				for b := range bins {
 					if e, v := excess[graph][b], variance[graph][b]; math.Abs(e) > 4*math.Sqrt(v)+2 {
-						t.Errorf("%+v, graph %d, bin %d: %.1f pairs too many, with a standard error of %.1f", m, graph, b, e, math.Sqrt(v))
+						t.Errorf("%+v, graph %d, bin %d: %.1f pairs too many, with a standard error of %.1f",
+							m, graph, b, e, math.Sqrt(v))
 					}
 				}
 			}
@@ -190,11 +192,13 @@ func checkInfoDegree(t *testing.T, m Model, lambda, want float64, trials int) {
 
 func TestInfoDegreeIsTheIntegralOverTheWindow(t *testing.T) {
 	for _, functions := range slices.Concat(bounded, skipped) {
-		checkInfoDegree(t, Model{space.NewWindow(2, 400, true), functions}, 1.5, 1.5*windowIntegral(functions.Info(), 20), 300)
+		m := Model{space.NewWindow(2, 400, true), functions}
+		checkInfoDegree(t, m, 1.5, 1.5*windowIntegral(functions.Info(), 20), 300)
 	}
 	checkInfoDegree(t, Model{space.NewWindow(2, 6.25, true), bounded[0]}, 8, 8*math.Pi, 4000)
 	// Far more cells than nodes, in a high dimension.
-	checkInfoDegree(t, Model{space.NewWindow(6, 1e12, true), hard(connect.Gaussian{P: 0.01, Scale: 12})}, 2e-8, 2e-10*math.Pow(12*math.SqrtPi, 6), 40)
+	sparse := Model{space.NewWindow(6, 1e12, true), hard(connect.Gaussian{P: 0.01, Scale: 12})}
+	checkInfoDegree(t, sparse, 2e-8, 2e-10*math.Pow(12*math.SqrtPi, 6), 40)
 }
 
 func TestSamplesAreNestedAcrossIntensities(t *testing.T) {
@@ -220,7 +224,8 @@ func TestSamplesAreNestedAcrossIntensities(t *testing.T) {
 			}
 		}
 		if len(edgesAmong[1]) == 0 || !maps.Equal(edgesAmong[1], edgesAmong[7]) {
-			t.Errorf("%T: the early nodes have %d edges alone and %d among later ones", functions.In, len(edgesAmong[1])/2, len(edgesAmong[7])/2)
+			t.Errorf("%T: the early nodes have %d edges alone and %d among later ones",
+				functions.In, len(edgesAmong[1])/2, len(edgesAmong[7])/2)
 		}
 	}
 }
@@ -261,13 +266,16 @@ func TestBlurKeepsPointsInsideAndMovesThemBySigma(t *testing.T) {
 			squares += m.Window.Distance2(g.At(i), blurred.At(i))
 		}
 		count := float64(len(g.X))
-		if x := g.Blur(1, 500).X; slices.Min(x) < 0 || slices.Max(x) > 100 || math.Abs(squares/count/0.09-1) > 4*math.Sqrt(2/count) {
-			t.Errorf("torus %t: variance %g, coordinates from %g to %g", torus, squares/count, slices.Min(x), slices.Max(x))
+		x := g.Blur(1, 500).X
+		if slices.Min(x) < 0 || slices.Max(x) > 100 || math.Abs(squares/count/0.09-1) > 4*math.Sqrt(2/count) {
+			t.Errorf("torus %t: variance %g, coordinates from %g to %g",
+				torus, squares/count, slices.Min(x), slices.Max(x))
 		}
 	}
 }
 
-// Swapping f_out for a lower one changes the marks' bands and nothing else, so the edges that remain must keep their order.
+// Swapping f_out for a lower one changes the marks' bands and nothing else, so the edges that remain must
+// keep their order.
 func TestTheOrderOfEdgesHidesTheirMarks(t *testing.T) {
 	for _, functions := range []connect.Pair{bounded[1], skipped[2]} {
 		m := Model{space.NewWindow(2, 2000, true), functions}
@@ -296,7 +304,8 @@ func TestABlurredSampleKeepsItsTruthAndHidesItsOldOrder(t *testing.T) {
 		}
 	}
 	// Two random places among N are N/3 apart, with a standard deviation of N/√18.
-	if mean := gaps / float64(edges) / float64(sample.Graph.Len()); math.Abs(mean-1./3) > 4/math.Sqrt(18*float64(edges)) {
+	mean := gaps / float64(edges) / float64(sample.Graph.Len())
+	if math.Abs(mean-1./3) > 4/math.Sqrt(18*float64(edges)) {
 		t.Errorf("an edge's ends are %.3f of the nodes apart", mean)
 	}
 }

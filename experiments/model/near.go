@@ -16,31 +16,52 @@ const (
 	drawCost    = 13
 )
 
-// denseShare is the mean f_in within a bounded range above which all pairs in that range are examined.
-const denseShare = 0.02
+const (
+	denseShare    = 0.02  // the mean f_in within a bounded range above which all pairs in that range are examined
+	maxFarChance  = 0.25  // of f_in beyond the near radius; above it, skipping saves too few pairs
+	typicalDegree = 4     // under f_in, near the thresholds
+	radiusStep    = 0.95  // between the near radii that are tried
+	leastRadius   = 0.125 // in spacings of the nodes; below it, no pair is near
+	cellBlur      = 0.9   // about how far aiming at cells moves a pair, in diagonals of a cell
+)
 
-// nearRadius returns the distance up to which all pairs are examined. Beyond it f_in is at most ¼.
+// nearRadius returns the distance up to which all pairs are examined.
 func nearRadius(m Model) float64 {
 	f, w := m.Functions.In, m.Window
-	ball := func(r float64) float64 { return connect.BallVolume(w.D) * math.Pow(r, float64(w.D)) }
-	if reach := f.Range(); !math.IsInf(reach, 1) && connect.ProfileOf(f).IntegralTo(w.D, reach) >= denseShare*ball(reach) {
-		return min(reach, w.Diameter())
+	reach := f.Range()
+	if math.IsInf(reach, 1) || connect.ProfileOf(f).IntegralTo(w.D, reach) < denseShare*ball(w.D, reach) {
+		return cheapestRadius(m)
 	}
-	ceiling, spacing := connect.Ceiling(f), math.Pow(typicalVolume(m), 1/float64(w.D))
-	// Far draws aim at cells, which blurs their distances. Half of them meet an empty cell.
-	blurred := func(r float64) float64 { return min(ball(r+0.9*spacing*math.Sqrt(float64(w.D))), w.Volume()) }
-	best, leastCost, drawsBeyond := w.Diameter(), (compareCost+decideCost)*w.Volume(), 0.0
+	return min(reach, w.Diameter())
+}
+
+// cheapestRadius moves the near radius inwards from the window's diameter, and weighs the cost of near and far pairs.
+func cheapestRadius(m Model) float64 {
+	w := m.Window
+	d, volume := float64(w.D), w.Volume()
+	ceiling := connect.Ceiling(m.Functions.In)
+	spacing := math.Pow(typicalVolume(m), 1/d)
+	blurredBall := func(r float64) float64 { return min(ball(w.D, r+cellBlur*spacing*math.Sqrt(d)), volume) }
+
+	best := w.Diameter()
+	leastCost := (compareCost + decideCost) * volume
+	drawsBeyond := 0.0
 	for outer := w.Diameter(); outer > 0; {
-		r := outer * 0.95
-		if r < spacing/8 {
+		r := outer * radiusStep
+		if r < leastRadius*spacing {
 			r = 0
 		}
-		if ceiling(r) > 0.25 {
+		chance := ceiling(r)
+		if chance > maxFarChance {
 			break
 		}
-		drawsBeyond += ceiling(r) * (blurred(outer) - blurred(r))
-		cost := compareCost*min(math.Pow(3*r, float64(w.D)), w.Volume()) + decideCost*min(ball(r), w.Volume()) +
-			2*drawCost*float64(max(w.D, 2))*(ceiling(r)*blurred(r)+drawsBeyond)
+		inner := blurredBall(r)
+		drawsBeyond += chance * (blurredBall(outer) - inner)
+		compared := min(math.Pow(3*r, d), volume) // a cell and its neighbours
+		decided := min(ball(w.D, r), volume)
+		draws := chance*inner + drawsBeyond
+		// Half of the draws meet an empty cell.
+		cost := compareCost*compared + decideCost*decided + 2*drawCost*max(d, 2)*draws
 		if cost <= leastCost {
 			best, leastCost = r, cost
 		}
@@ -49,8 +70,11 @@ func nearRadius(m Model) float64 {
 	return best
 }
 
-// typicalVolume returns the volume for each node at an intensity near the thresholds: mean degree 4 under f_in.
+// ball returns the volume within r.
+func ball(d int, r float64) float64 { return connect.BallVolume(d) * math.Pow(r, float64(d)) }
+
+// typicalVolume returns the volume for each node at the typical degree.
 func typicalVolume(m Model) float64 {
 	w := m.Window
-	return connect.ProfileOf(m.Functions.In).IntegralTo(w.D, connect.BallRadius(w.D, w.Volume())) / 4
+	return connect.ProfileOf(m.Functions.In).IntegralTo(w.D, connect.BallRadius(w.D, w.Volume())) / typicalDegree
 }

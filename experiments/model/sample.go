@@ -62,7 +62,8 @@ func (s *Sampler) Draw(ctx context.Context, key random.Key, lambda float64) (*Sa
 
 // reserve empties a list, and makes room for the expected number of pairs and their fluctuations.
 func reserve(pairs []space.Pair, expected float64) []space.Pair {
-	return space.Resize(pairs, int(1.01*expected))[:0]
+	const margin = 1.01 // the count of pairs varies more than a Poisson count
+	return space.Resize(pairs, int(margin*expected))[:0]
 }
 
 func (s *Sampler) locateAndLabel() {

@@ -37,10 +37,14 @@ func NewSampler(m Model) (*Sampler, error) {
 // Place draws the nodes that arrive by lambda, ready for [Sampler.Pairs] with the given bands.
 func (s *Sampler) Place(ctx context.Context, key random.Key, lambda float64, bands ...*Band) error {
 	w := s.model.Window
-	if nodes := lambda * w.Volume(); !(lambda >= 0 && nodes <= MaxNodes*(1+1e-9)) {
-		return fmt.Errorf("λ = %g gives %g nodes: λ may not be negative, and the limit is %g nodes", lambda, nodes, MaxNodes)
+	const rounding = 1e-9 // of the volume, which is a power of the side
+	nodes := lambda * w.Volume()
+	if allowed := lambda >= 0 && nodes <= MaxNodes*(1+rounding); !allowed {
+		return fmt.Errorf("λ = %g gives %g nodes: λ may not be negative, and the limit is %g nodes",
+			lambda, nodes, MaxNodes)
 	}
-	s.key, s.marks = key, key.WithText("mark")
+	s.key = key
+	s.marks = key.WithText("mark")
 	if err := s.points.Draw(ctx, w, key, lambda); err != nil {
 		return err
 	}

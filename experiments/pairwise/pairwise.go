@@ -48,7 +48,8 @@ type Counts struct {
 
 // Error returns the share of the pairs that the test got wrong.
 func (c Counts) Error() float64 {
-	threshold, wrong := detect.PairThreshold(c.Law.Same, c.Law.Different), 0
+	threshold := detect.PairThreshold(c.Law.Same, c.Law.Different)
+	wrong := 0
 	for i := range c.Same {
 		if c.Same[i] <= threshold {
 			wrong++
@@ -82,12 +83,13 @@ func CheckDistance(m model.Model, r float64) error {
 
 // NewProber returns a prober for the given distances.
 func NewProber(m model.Model, distances []float64) (*Prober, error) {
-	points, err := model.NewSampler(model.Model{Window: m.Window, Functions: connect.Pair{In: connect.Zero{}, Out: connect.Zero{}}})
+	noEdges := connect.Pair{In: connect.Zero{}, Out: connect.Zero{}}
+	points, err := model.NewSampler(model.Model{Window: m.Window, Functions: noEdges})
 	if err != nil {
 		return nil, err
 	}
 	p := &Prober{model: m, points: points, distances: distances}
-	centre := slices.Repeat([]float64{m.Window.Side / 2}, m.Window.D)
+	centre := m.Window.Centre()
 	for _, r := range distances {
 		if err := CheckDistance(m, r); err != nil {
 			return nil, err
@@ -100,8 +102,9 @@ func NewProber(m model.Model, distances []float64) (*Prober, error) {
 
 func (p *Prober) shifted(x []float64, by float64) []float64 {
 	y := slices.Clone(x)
-	if y[0] += by; p.model.Window.Torus {
-		y[0] = math.Mod(y[0]+p.model.Window.Side, p.model.Window.Side)
+	y[0] += by
+	if w := p.model.Window; w.Torus {
+		y[0] = math.Mod(y[0]+w.Side, w.Side)
 	}
 	return y
 }
@@ -109,25 +112,31 @@ func (p *Prober) shifted(x []float64, by float64) []float64 {
 // Probe returns the counts at each distance in the key's sample. On a torus the pairs lie anywhere; in a
 // box they lie at the centre, where the faces matter least.
 func (p *Prober) Probe(ctx context.Context, key random.Key, lambda float64) ([]Counts, error) {
-	const mostPairs, nodeVisits = 24, 1e6 // more pairs would mostly meet the same nodes again
+	const (
+		mostPairs  = 24  // more would mostly meet the same nodes again
+		nodeVisits = 1e6 // for each distance; a pair visits every node, so a large sample gets fewer pairs
+	)
 	sample, err := p.points.Draw(ctx, key, lambda)
 	if err != nil {
 		return nil, err
 	}
 	w := p.model.Window
+	pairs := int(min(mostPairs, 1+nodeVisits/(lambda*w.Volume())))
 	counts := make([]Counts, len(p.distances))
 	for k, r := range p.distances {
 		c := &counts[k]
 		c.Law = Law{lambda * p.laws[k].Same, lambda * p.laws[k].Different}
-		stream, middle := key.WithText("pairwise").WithFloat(r).Stream(), slices.Repeat([]float64{w.Side / 2}, w.D)
-		for range int(min(mostPairs, 1+nodeVisits/(lambda*w.Volume()))) {
+		stream := key.WithText("pairwise").WithFloat(r).Stream()
+		middle := w.Centre()
+		for range pairs {
 			if w.Torus {
 				for axis := range middle {
 					middle[axis] = w.Side * stream.Float64()
 				}
 			}
 			same, different := p.common(sample, p.shifted(middle, -r/2), p.shifted(middle, r/2), &stream)
-			c.Same, c.Different = append(c.Same, same), append(c.Different, different)
+			c.Same = append(c.Same, same)
+			c.Different = append(c.Different, different)
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -146,16 +155,10 @@ func (p *Prober) common(s *model.Sample, x, y []float64, marks *random.Stream) (
 		if r2 > reach*reach {
 			continue
 		}
-		toPlus, toMinus := f.At(math.Sqrt(r2))
-		if label < 0 {
-			toPlus = toMinus
-		}
-		if marks.Float64() >= toPlus {
+		if toPlus, _ := chances(f, label, r2); marks.Float64() >= toPlus {
 			continue
 		}
-		if toPlus, toMinus = f.At(math.Sqrt(w.Distance2(y, z))); label < 0 {
-			toPlus, toMinus = toMinus, toPlus
-		}
+		toPlus, toMinus := chances(f, label, w.Distance2(y, z))
 		mark := marks.Float64()
 		if mark < toPlus {
 			same++
@@ -165,4 +168,14 @@ func (p *Prober) common(s *model.Sample, x, y []float64, marks *random.Stream) (
 		}
 	}
 	return same, different
+}
+
+// chances returns the probabilities that a node with a label is joined to a node with +1, and to one with −1, at a
+// squared distance.
+func chances(f connect.Pair, label int8, r2 float64) (toPlus, toMinus float64) {
+	in, out := f.At(math.Sqrt(r2))
+	if label < 0 {
+		return out, in
+	}
+	return in, out
 }

@@ -51,7 +51,8 @@ func TestCountsAndErrorsFollowThePoissonLaws(t *testing.T) {
 }
 
 func TestErrorIsThePoissonTailAndBelowChernoff(t *testing.T) {
-	for _, law := range []pairwise.Law{{Same: 0.3, Different: 0.1}, {Same: 5, Different: 3}, {Same: 400, Different: 200}} {
+	laws := []pairwise.Law{{Same: 0.3, Different: 0.1}, {Same: 5, Different: 3}, {Same: 400, Different: 200}}
+	for _, law := range laws {
 		want := 0.0
 		for k := 0.0; k < 1000; k++ {
 			mean := law.Same
@@ -67,7 +68,8 @@ func TestErrorIsThePoissonTailAndBelowChernoff(t *testing.T) {
 	if none := (pairwise.Law{}); none.Error() != 0.5 || none.Chernoff() != 1 {
 		t.Errorf("no common neighbours: %g, %g", none.Error(), none.Chernoff())
 	}
-	if sure := (pairwise.Law{Same: 1}); math.Abs(sure.Error()-math.Exp(-1)/2) > 1e-12 || !(sure.Chernoff() >= sure.Error()) {
+	sure := pairwise.Law{Same: 1}
+	if math.Abs(sure.Error()-math.Exp(-1)/2) > 1e-12 || !(sure.Chernoff() >= sure.Error()) {
 		t.Errorf("f_out = 0: %g, %g", sure.Error(), sure.Chernoff())
 	}
 }

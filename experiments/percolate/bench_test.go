@@ -28,7 +28,8 @@ func BenchmarkCurve(b *testing.B) {
 			lambda := degrees[d] / shape.pair.Info().IntegralTo(d, math.Inf(1))
 			for _, nodes := range []float64{1e4, 1e6} {
 				for _, lambdas := range [][]float64{{lambda}, floats.Span(make([]float64, 40), lambda/2, lambda)} {
-					b.Run(fmt.Sprintf("d=%d/%s/nodes=%.0e/lambdas=%d", d, shape.name, nodes, len(lambdas)), func(b *testing.B) {
+					name := fmt.Sprintf("d=%d/%s/nodes=%.0e/lambdas=%d", d, shape.name, nodes, len(lambdas))
+					b.Run(name, func(b *testing.B) {
 						m := model.Model{Window: space.NewWindow(d, nodes/lambda, true), Functions: shape.pair}
 						p := mustNew(b, m, model.InfoGraph)
 						for trial := 0; b.Loop(); trial++ {

@@ -61,7 +61,8 @@ func New(m model.Model, graph model.Derived) (*Percolator, error) {
 // connection function, and at most a quarter of the side. For an unbounded function the radius that holds 90% of
 // its integral stands for the range.
 func FaceDistance(m model.Model, graph model.Derived) float64 {
-	reach := m.Functions.Derive(graph).Extent(m.Window.D, m.Window.Volume(), 0.9)
+	const share = 0.9
+	reach := m.Functions.Derive(graph).Extent(m.Window.D, m.Window.Volume(), share)
 	return min(reach/2, m.Window.Side/4)
 }
 

@@ -93,7 +93,8 @@ func TestCurveMatchesAWalkOfEachSample(t *testing.T) {
 		for _, torus := range []bool{true, false} {
 			for _, functions := range shapes {
 				m := model.Model{Window: space.NewWindow(d, 150, torus), Functions: functions}
-				lambdas := []float64{0, 0.002, m.Lambda0(), 2 * m.Lambda0(), 3 * m.Lambda0(), 4.5 * m.Lambda0(), 9 * m.Lambda0()}
+				unit := m.Lambda0()
+				lambdas := []float64{0, 0.002, unit, 2 * unit, 3 * unit, 4.5 * unit, 9 * unit}
 				p := mustNew(t, m, model.InfoGraph)
 				sampler, _ := model.NewSampler(m)
 				for trial := range 6 {
@@ -105,7 +106,8 @@ func TestCurveMatchesAWalkOfEachSample(t *testing.T) {
 						}
 						want := slowStats(m, sample, lambdas[i])
 						if alone := mustCurve(t, p, key, lambdas[i])[0]; got != want || alone != want {
-							t.Fatalf("%+v at λ = %g: in a curve %+v, alone %+v, want %+v", m, lambdas[i], got, alone, want)
+							t.Fatalf("%+v at λ = %g: in a curve %+v, alone %+v, want %+v",
+								m, lambdas[i], got, alone, want)
 						}
 						crossings[got.Crosses]++
 					}
@@ -176,7 +178,8 @@ func TestDegreeOfTheEtaGraph(t *testing.T) {
 }
 
 func TestEqualFunctionsLeaveEveryNodeAlone(t *testing.T) {
-	for _, f := range []connect.Func{connect.Disk{P: 0.5, Radius: 1}, connect.Gaussian{P: 1, Scale: 1}, connect.Zero{}} {
+	shapes := []connect.Func{connect.Disk{P: 0.5, Radius: 1}, connect.Gaussian{P: 1, Scale: 1}, connect.Zero{}}
+	for _, f := range shapes {
 		m := model.Model{Window: space.NewWindow(2, 100, false), Functions: connect.Pair{In: f, Out: f}}
 		s := mustCurve(t, mustNew(t, m, model.InfoGraph), m.Key(1, 0), 3)[0]
 		if s.Degree != 0 || s.Crosses || s.GiantFraction != 1/float64(s.Nodes) {

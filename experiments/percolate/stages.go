@@ -8,12 +8,15 @@ type stages struct {
 	guide  []uint32 // the first stage that reaches into each equal part of the intensities
 }
 
-// partsPerStage makes it rare that a part holds the end of a stage, which costs a mispredicted branch.
-const partsPerStage = 32
+const (
+	partsPerStage = 32 // makes it rare that a part holds the end of a stage, which costs a mispredicted branch
+	nodesPerPart  = 4  // at least, so that a small sample does not pay for a long guide
+)
 
 // assign finds each node's stage, and counts the nodes that are present at each.
 func (s *stages) assign(points *space.Poisson, ids []uint32, lambdas []float64, stats []Stats) {
-	perPart := s.makeGuide(lambdas, min(partsPerStage*len(lambdas), len(ids)/4))
+	parts := min(partsPerStage*len(lambdas), len(ids)/nodesPerPart)
+	perPart := s.makeGuide(lambdas, parts)
 	s.ofNode = space.Resize(s.ofNode, len(ids))
 	ofNode, guide := s.ofNode, s.guide
 	for node, id := range ids {
@@ -32,7 +35,8 @@ func (s *stages) assign(points *space.Poisson, ids []uint32, lambdas []float64, 
 
 // makeGuide cuts the intensities into equal parts, and returns the parts to a unit of intensity.
 func (s *stages) makeGuide(lambdas []float64, parts int) (perPart float64) {
-	perPart = float64(parts) / max(lambdas[len(lambdas)-1], 1e-290) // no overflow, however small the last intensity
+	const leastSpan = 1e-290 // keeps the quotient finite when every intensity is 0
+	perPart = float64(parts) / max(lambdas[len(lambdas)-1], leastSpan)
 	s.guide = s.guide[:0]
 	for stage, lambda := range lambdas {
 		for len(s.guide) <= int(lambda*perPart) {

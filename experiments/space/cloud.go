@@ -52,12 +52,13 @@ func (c Cloud) Pairs(ctx context.Context, radius float64, visit func(pairs []Pai
 	}
 	var pairs []Pair
 	var r2 []float64
-	ids, limit := grid.IDs(), radius*radius*(1+1e-15)
+	const rounding = 1e-15 // of a squared distance; it keeps the pairs at exactly the radius
+	limit := radius * radius * (1 + rounding)
+	ids := grid.IDs()
 	return grid.Scan(ctx, func(found Candidates) {
 		pairs, r2 = Resize(pairs, len(found.I)), Resize(r2, len(found.I))
 		for k := range pairs {
-			i, j := int32(ids[found.I[k]]), int32(ids[found.J[k]])
-			pairs[k] = Pair{min(i, j), max(i, j)}
+			pairs[k] = Ordered(int32(ids[found.I[k]]), int32(ids[found.J[k]]))
 		}
 		c.Distances2(pairs, r2)
 		kept := 0
@@ -94,9 +95,11 @@ type foldedCloud struct {
 // have to grow, and one distant outlier would put all other points into one of them.
 func (c Cloud) fold(radius float64) foldedCloud {
 	w := c.Window
-	enough := radius * max(3, math.Pow(16*float64(c.Len()), 1/float64(w.D)))
+	const cellsPerPoint = 16 // so few strangers come to share a cell
+	enough := radius * max(leastCells, math.Pow(cellsPerPoint*float64(c.Len()), 1/float64(w.D)))
 	if turns := math.Floor(w.Side / enough); turns >= 2 && radius > 0 {
-		w.Side, w.Torus = w.Side/min(turns, maxTurns), true
+		w.Side /= min(turns, maxTurns)
+		w.Torus = true
 	}
 	if w.Side == 0 { // all points coincide
 		w.Side = 1

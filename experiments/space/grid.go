@@ -34,7 +34,7 @@ type chunk struct {
 	axes       [][]uint32
 }
 
-const chunkPoints = 1 << 14
+const chunkPoints = 1 << 14 // 256 kB in d = 2
 
 // Len returns the number of nodes.
 func (g *Grid) Len() int { return len(g.ids) }
@@ -51,7 +51,9 @@ func (g *Grid) stride() int { return g.Len() + lanes }
 // sort that reads the source twice instead of copying it.
 func (g *Grid) Sort(ctx context.Context, w Window, points Source, radius float64) error {
 	nodes := points.Len()
-	g.window, g.radius, g.layout = w, radius, chooseLayout(w, nodes, radius)
+	g.window = w
+	g.radius = radius
+	g.layout = chooseLayout(w, nodes, radius)
 	g.ids = Resize(g.ids, nodes)
 	g.lattice = Resize(g.lattice, w.D*g.stride())
 	g.start = Resize(g.start, g.layout.count()+2)
@@ -69,7 +71,8 @@ func (g *Grid) Sort(ctx context.Context, w Window, points Source, radius float64
 	}
 	var total, fullest uint32
 	for cell, count := range counts {
-		total, fullest = total+count, max(fullest, count)
+		total += count
+		fullest = max(fullest, count)
 		counts[cell] = total
 	}
 	g.fullest = int(fullest)
@@ -89,8 +92,10 @@ func (g *Grid) Sort(ctx context.Context, w Window, points Source, radius float64
 
 // read loads a chunk and finds its points' cells.
 func (g *Grid) read(points Source, first int) {
-	c, size := &g.chunk, min(chunkPoints, points.Len()-first)
-	c.ids, c.cells = Resize(c.ids, size), Resize(c.cells, size)
+	c := &g.chunk
+	size := min(chunkPoints, points.Len()-first)
+	c.ids = Resize(c.ids, size)
+	c.cells = Resize(c.cells, size)
 	c.axes = slices.Grow(c.axes[:0], MaxDim)[:g.window.D]
 	for axis := range c.axes {
 		c.axes[axis] = Resize(c.axes[axis], size)

@@ -9,8 +9,12 @@ type layout struct {
 	reach int   // how many cells along a row a pair may span
 }
 
-// cellsPerNode keeps memory in step with the nodes, however large the window.
-const cellsPerNode = 2
+// The layout fixes the order of a sample's nodes, so changing it needs a new revision of every estimator.
+const (
+	cellsPerNode = 2 // keeps memory in step with the nodes, however large the window
+	leastCells   = 3 // along an axis; with fewer, a cell's neighbours on a torus coincide
+	maxReach     = 8 // finer cells trim little more from a run
+)
 
 // chooseLayout returns the cheapest layout. Each further axis that is cut triples the rows to visit, so in
 // high dimensions it pays to leave the last axes to the distance filter.
@@ -27,16 +31,17 @@ func chooseLayout(w Window, nodes int, radius float64) layout {
 
 func newLayout(w Window, nodes int, radius float64, axes int) layout {
 	fit := w.Side / (radius + 2*w.LatticeError(radius))
-	perAxis := int(min(fit, math.Pow(cellsPerNode*float64(nodes), 1/float64(axes))))
+	affordable := math.Pow(cellsPerNode*float64(nodes), 1/float64(axes))
+	perAxis := int(min(fit, affordable))
 	l := layout{cells: make([]int, axes)}
 	for axis := range l.cells {
 		l.cells[axis] = 1
-		if perAxis >= 3 {
+		if perAxis >= leastCells {
 			l.cells[axis] = perAxis
 		}
 	}
-	if perAxis >= 3 { // crowded rows are cut finer, which trims the ends of their runs
-		l.reach = min(max(nodes/l.count(), 1), 8)
+	if perAxis >= leastCells { // crowded rows are cut finer, which trims the ends of their runs
+		l.reach = min(max(nodes/l.count(), 1), maxReach)
 		l.cells[axes-1] *= l.reach
 	}
 	return l
@@ -61,16 +66,29 @@ func (l layout) neighbourRows() int {
 	return rows
 }
 
+// Rough processor cycles in the vector search.
+const (
+	runCycles        = 3  // to start on a run
+	vectorCycles     = 3  // to compare a vector of nodes, and one more for each axis
+	mispredictCycles = 10 // when the number of vectors in a run varies
+	rowCycles        = 60 // to start on a row
+	listCycles       = 4  // to list a row beside it
+
+	spareVectors = 0.6 // the part of a run's last vector that is not used
+)
+
 // cost estimates the processor cycles for each node.
 func (l layout) cost(d, nodes int) float64 {
-	rows, perCell := float64(l.neighbourRows()), float64(nodes)/float64(l.count())
+	rows := float64(l.neighbourRows())
+	perCell := float64(nodes) / float64(l.count())
 	run := perCell * float64(2*l.reach+1)
-	perRun := 3 + (run/lanes+0.6)*float64(3+d)
+	perRun := runCycles + (run/lanes+spareVectors)*float64(vectorCycles+d)
 	if run > lanes/2 {
-		perRun += 10 // the number of rounds varies, so the loop's end is mispredicted
+		perRun += mispredictCycles
 	}
-	listing := (60 + 4*rows) / max(perCell*float64(l.rowCells()), 1)
-	return (rows+1)/2*perRun + listing
+	perRow := max(perCell*float64(l.rowCells()), 1)
+	laterRows := (rows + 1) / 2
+	return laterRows*perRun + (rowCycles+listCycles*rows)/perRow
 }
 
 // laterRows returns the first cell of the given row and of each row that touches it and comes after it.
@@ -79,10 +97,12 @@ func (l layout) laterRows(row int, torus bool, rows []uint32) []uint32 {
 	rows = append(rows[:0], own)
 	stride := l.rowCells()
 	for axis := len(l.cells) - 2; axis >= 0; axis-- {
-		cells, known := l.cells[axis], rows
+		cells := l.cells[axis]
+		known := rows
 		at := row % cells
 		for _, to := range [2]int{at + 1, at - 1} {
-			if cells == 1 || !torus && (to < 0 || to == cells) {
+			outside := to < 0 || to == cells
+			if cells == 1 || (outside && !torus) {
 				continue
 			}
 			step := uint32(((to+cells)%cells - at) * stride)
@@ -90,7 +110,8 @@ func (l layout) laterRows(row int, torus bool, rows []uint32) []uint32 {
 				rows = append(rows, first+step)
 			}
 		}
-		row, stride = row/cells, stride*cells
+		row /= cells
+		stride *= cells
 	}
 	later := rows[:0]
 	for _, first := range rows {

@@ -23,7 +23,8 @@ func uniformCloud(w Window, points int, key random.Key) Cloud {
 
 func listPairs(t *testing.T, c Cloud, radius float64) (found []Pair) {
 	t.Helper()
-	if err := c.Pairs(t.Context(), radius, func(pairs []Pair, _ []float64) { found = append(found, pairs...) }); err != nil {
+	collect := func(pairs []Pair, _ []float64) { found = append(found, pairs...) }
+	if err := c.Pairs(t.Context(), radius, collect); err != nil {
 		t.Fatal(err)
 	}
 	return found
@@ -56,7 +57,8 @@ func TestPairsMatchAllPairs(t *testing.T) {
 	for trial := range uint64(400) {
 		w := Window{1 + draw.IntN(8), math.Pow(10, 12*draw.Float64()-6), draw.IntN(2) == 0}
 		points := int(math.Pow(1500, draw.Float64())) - 1
-		checkPairs(t, uniformCloud(w, points, random.NewKey(trial)), w.Side*math.Pow(10, 0.2-3*draw.Float64()/math.Sqrt(float64(w.D))))
+		radius := w.Side * math.Pow(10, 0.2-3*draw.Float64()/math.Sqrt(float64(w.D)))
+		checkPairs(t, uniformCloud(w, points, random.NewKey(trial)), radius)
 	}
 }
 

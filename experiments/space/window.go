@@ -5,7 +5,10 @@
 // overflow. It only proposes candidates; whatever is close to a decision is settled with exact distances.
 package space
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // MaxDim is the highest dimension.
 const MaxDim = 12
@@ -37,6 +40,9 @@ func (w Window) Diameter() float64 {
 	return w.Side * math.Sqrt(float64(w.D))
 }
 
+// Centre returns the coordinates of the window's centre.
+func (w Window) Centre() []float64 { return slices.Repeat([]float64{w.Side / 2}, w.D) }
+
 // Distance2 returns the squared distance between two points; on a torus, the shortest one.
 func (w Window) Distance2(a, b []float64) float64 {
 	sum := 0.0
@@ -65,7 +71,9 @@ func (w Window) LatticeUnit() float64 { return w.Side / float64(uint64(1)<<w.Lat
 // LatticeError bounds the error, in lengths, of a distance of at most r that was measured on the lattice
 // in single precision.
 func (w Window) LatticeError(r float64) float64 {
-	return 2*math.Sqrt(float64(w.D))*w.LatticeUnit() + 2e-6*r
+	const relative = 2e-6 // twice what MaxDim roundings of 2^−24 in a sum of squares can come to
+	const steps = 2       // along each axis: twice what rounding both points down can do
+	return steps*math.Sqrt(float64(w.D))*w.LatticeUnit() + relative*r
 }
 
 // Pair is two nodes, by index.

@@ -27,13 +27,16 @@ func Measure(ctx context.Context, s *model.Sample, lambda float64) (Stats, error
 	degrees := make([]int32, len(s.Labels))
 	within, paths := 0, 0
 	for _, e := range edges {
-		within += int(s.Labels[e.I]*s.Labels[e.J]+1) / 2
+		if s.Labels[e.I] == s.Labels[e.J] {
+			within++
+		}
 		paths += int(degrees[e.I] + degrees[e.J])
 		degrees[e.I]++
 		degrees[e.J]++
 	}
 	if nodes := lambda * s.Graph.Window.Volume(); nodes > 0 {
-		stats.DegreeIn, stats.DegreeOut = 2*float64(within)/nodes, 2*float64(len(edges)-within)/nodes
+		stats.DegreeIn = 2 * float64(within) / nodes
+		stats.DegreeOut = 2 * float64(len(edges)-within) / nodes
 	}
 	triangles, err := Triangles(ctx, len(s.Labels), edges)
 	if paths > 0 {
@@ -46,17 +49,21 @@ func Measure(ctx context.Context, s *model.Sample, lambda float64) (Stats, error
 // and in the other, where the window's edge is out of reach.
 func Degrees(m model.Model, lambda float64) (in, out float64) {
 	half := func(f connect.Func) float64 {
-		return lambda / 2 * connect.Pair{In: f, Out: f}.Mean().Integral(m.Window.D, m.Window.Volume())
+		return lambda / 2 * connect.ProfileOf(f).Integral(m.Window.D, m.Window.Volume())
 	}
 	return half(m.Functions.In), half(m.Functions.Out)
 }
 
 // BlockModel returns the stochastic block model with the same [Degrees], as far as the window allows.
 func BlockModel(m model.Model) model.Model {
+	// At this intensity a community has one node on average, so a degree is the probability of an edge.
 	in, out := Degrees(m, 2/m.Window.Volume())
 	m.Functions = connect.Pair{In: connect.Constant{P: min(in, 1)}, Out: connect.Constant{P: min(out, 1)}}
 	return m
 }
+
+// nodesPerCheck makes asking whether the context has ended cost nothing.
+const nodesPerCheck = 1024
 
 // Triangles counts the triangles of a graph whose edges have I < J. It takes one step for each path
 // i < j < k.
@@ -65,7 +72,7 @@ func Triangles(ctx context.Context, nodes int, edges []space.Pair) (int, error) 
 	adjacent := make([]uint8, nodes)
 	count := 0
 	for i := range int32(nodes) {
-		if i%1024 == 0 && ctx.Err() != nil {
+		if i%nodesPerCheck == 0 && ctx.Err() != nil {
 			return 0, ctx.Err()
 		}
 		row := later.Of(i)
