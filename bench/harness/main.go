@@ -16,7 +16,7 @@ import (
 	"github.com/geosweep/geosweep/harness/summary"
 )
 
-const metrics = 5
+const metrics = 5 // as many as percolation has
 
 func main() {
 	scratch, err := os.MkdirTemp("", "geosweep-bench")
@@ -24,23 +24,27 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Println("| harness | measured | target |\n|---|---|---|")
-	err = errors.Join(overhead(scratch, 1), overhead(scratch, 40), resume(scratch, 1), resume(scratch, 40), os.RemoveAll(scratch))
-	if err != nil {
+	err = errors.Join(overhead(scratch, 1), overhead(scratch, 40), resume(scratch, 1), resume(scratch, 40))
+	if err := errors.Join(err, os.RemoveAll(scratch)); err != nil {
 		log.Fatal(err)
 	}
 }
 
 // newPlan makes one cell whose trials call work and give random values.
 func newPlan(trials, lambdas int, work func()) *harness.Plan {
-	cell := harness.Cell{Identity: "bench", Trials: trials, OnePass: true, Experiment: func() (harness.Trial, error) {
-		return func(_ context.Context, _ int, _, values []float64) error {
-			work()
-			for i := range values {
-				values[i] = rand.Float64()
-			}
-			return nil
-		}, nil
-	}}
+	trial := func(_ context.Context, _ int, _, values []float64) error {
+		work()
+		for i := range values {
+			values[i] = rand.Float64()
+		}
+		return nil
+	}
+	cell := harness.Cell{
+		Identity:   "bench",
+		Trials:     trials,
+		OnePass:    true,
+		Experiment: func() (harness.Trial, error) { return trial, nil },
+	}
 	for i := range lambdas {
 		cell.Lambdas = append(cell.Lambdas, float64(i))
 	}
@@ -73,13 +77,16 @@ func runAndReport(dir string, plan *harness.Plan) (time.Duration, error) {
 func overhead(scratch string, lambdas int) error {
 	const trials = 2000
 	var inside time.Duration
-	took, err := runAndReport(filepath.Join(scratch, fmt.Sprint("overhead-", lambdas)), newPlan(trials, lambdas, func() {
-		start, spent := time.Now(), time.Duration(0)
+	spin := func() {
+		start := time.Now()
+		var spent time.Duration
 		for spent < time.Millisecond {
 			spent = time.Since(start)
 		}
 		inside += spent
-	}))
+	}
+	dir := filepath.Join(scratch, fmt.Sprint("overhead-", lambdas))
+	took, err := runAndReport(dir, newPlan(trials, lambdas, spin))
 	fmt.Printf("| overhead on %d trials of 1 ms, %d λ each, with the report | %.1f%% | under 5%% |\n",
 		trials, lambdas, 100*float64(took-inside)/float64(inside))
 	return err
@@ -89,7 +96,8 @@ func overhead(scratch string, lambdas int) error {
 func resume(scratch string, lambdas int) error {
 	var seconds []float64
 	for _, values := range []int{1e6, 1e7} {
-		dir, plan := filepath.Join(scratch, fmt.Sprint("resume-", lambdas, "-", values)), newPlan(values/metrics/lambdas, lambdas, func() {})
+		dir := filepath.Join(scratch, fmt.Sprint("resume-", lambdas, "-", values))
+		plan := newPlan(values/metrics/lambdas, lambdas, func() {})
 		if _, err := runAndReport(dir, plan); err != nil {
 			return err
 		}
@@ -99,7 +107,8 @@ func resume(scratch string, lambdas int) error {
 		}
 		seconds = append(seconds, took.Seconds())
 	}
-	fmt.Printf("| resume and report 10⁶ and 10⁷ values, %d λ a trial | %.2f s and %.2f s (%.1f×) | seconds, and about 10× |\n",
-		lambdas, seconds[0], seconds[1], seconds[1]/seconds[0])
+	measured := fmt.Sprintf("%.2f s and %.2f s (%.1f×)", seconds[0], seconds[1], seconds[1]/seconds[0])
+	fmt.Printf("| resume and report 10⁶ and 10⁷ values, %d λ a trial | %s | seconds, and about 10× |\n",
+		lambdas, measured)
 	return nil
 }

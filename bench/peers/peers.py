@@ -1,4 +1,4 @@
-"""The fastest ways that we know to do geosweep's jobs with existing libraries, on one core.
+"""The fastest known ways to do geosweep's jobs with existing libraries, on one core.
 
     peers.py percolation D VOLUME P TRIALS LAMBDA [LAMBDA ...]
     peers.py leiden VOLUME LAMBDA

@@ -41,12 +41,33 @@ func estimator(name string) subject {
 }
 
 var subjects = []subject{
-	shape("disk", "radius=1"), shape("annulus", "inner=0.5,radius=1"), shape("table", "r=[0,0.5,1],p=[1,0.8,0]"),
-	shape("formula", `f="1-r^2/2",radius=1`), shape("gaussian", "scale=0.5"), shape("exponential", "scale=0.2"),
-	shape("powerlaw", `scale=0.5,exponent="d+1"`), shape("constant", `p="1/n"`),
-	measure("percolation"), measure("sdpi"), measure("structure"), measure("pairwise"), measure("flow"), measure("distinguish"),
-	estimator("multiscale"), estimator("propagate"), estimator("gbg"), estimator("blockmodel"),
+	shape("disk", "radius=1"),
+	shape("annulus", "inner=0.5,radius=1"),
+	shape("table", "r=[0,0.5,1],p=[1,0.8,0]"),
+	shape("formula", `f="1-r^2/2",radius=1`),
+	shape("gaussian", "scale=0.5"),
+	shape("exponential", "scale=0.2"),
+	shape("powerlaw", `scale=0.5,exponent="d+1"`),
+	shape("constant", `p="1/n"`),
+	measure("percolation"),
+	measure("sdpi"),
+	measure("structure"),
+	measure("pairwise"),
+	measure("flow"),
+	measure("distinguish"),
+	estimator("multiscale"),
+	estimator("propagate"),
+	estimator("gbg"),
+	estimator("blockmodel"),
 }
+
+// setting is a window's boundary and the mean degree of I.
+type setting struct {
+	boundary string
+	degree   float64
+}
+
+var settings = []setting{{"torus", 4}, {"box", 4}, {"torus", 40}}
 
 const base = `trials = 1e9
 measure = "percolation"
@@ -60,21 +81,18 @@ func main() {
 	flag.Parse()
 	runtime.GOMAXPROCS(1)
 	pattern := regexp.MustCompile(*only)
-	fmt.Println("Nanoseconds for each node at a tenth of the usual size, the usual size and ten times that. The degree is that of I.")
-	fmt.Print("\n| subject | window | degree | d = 1 | d = 2 | d = 3 | d = 6 |\n|---|---|---|---|---|---|---|\n")
+	fmt.Println("Nanoseconds for each node at a tenth of the usual size, the usual size and ten times that.")
+	fmt.Print("\n| subject | window | degree of I | d = 1 | d = 2 | d = 3 | d = 6 |\n|---|---|---|---|---|---|---|\n")
 	for _, s := range subjects {
-		for _, setting := range []struct {
-			boundary string
-			degree   float64
-		}{{"torus", 4}, {"box", 4}, {"torus", 40}} {
-			row := fmt.Sprintf("| %s | %s | %g |", s.name, setting.boundary, setting.degree)
+		for _, in := range settings {
+			row := fmt.Sprintf("| %s | %s | %g |", s.name, in.boundary, in.degree)
 			if !pattern.MatchString(row) {
 				continue
 			}
 			for _, d := range []int{1, 2, 3, 6} {
 				var entries []string
 				for _, nodes := range []float64{s.nodes / 10, s.nodes, s.nodes * 10} {
-					entries = append(entries, s.time(d, setting.boundary, setting.degree, nodes))
+					entries = append(entries, s.time(d, in, nodes))
 				}
 				row += " " + strings.Join(entries, " / ") + " |"
 			}
@@ -83,15 +101,21 @@ func main() {
 	}
 }
 
-// time returns the cost of a node, "-" if the setting is refused, or a lower bound if no trial ends in time.
-func (s subject) time(d int, boundary string, degree, nodes float64) string {
-	load := func(n float64) (*experiments.Sweep, error) {
-		return experiments.Parse("bench", []byte(base), experiments.Options{Set: append([]string{
-			fmt.Sprint("d=", d), "boundary=" + boundary, fmt.Sprint("n=", n), fmt.Sprintf("lambda=%g*lambda0", degree)}, s.set...)})
+func (s subject) load(d int, in setting, volume float64) (*experiments.Sweep, error) {
+	set := []string{
+		fmt.Sprint("d=", d),
+		fmt.Sprint("n=", volume),
+		"boundary=" + in.boundary,
+		fmt.Sprintf("lambda=%g*lambda0", in.degree),
 	}
-	sweep, err := load(nodes)
+	return experiments.Parse("bench", []byte(base), experiments.Options{Set: append(set, s.set...)})
+}
+
+// time returns the cost of a node, "-" if the setting is refused, or a lower bound if no trial ends in time.
+func (s subject) time(d int, in setting, nodes float64) string {
+	sweep, err := s.load(d, in, nodes) // only to learn λ
 	if err == nil {
-		sweep, err = load(nodes / sweep.Points[0].Lambdas[0])
+		sweep, err = s.load(d, in, nodes/sweep.Points[0].Lambdas[0])
 	}
 	if err != nil {
 		return "-"
@@ -103,18 +127,20 @@ func (s subject) time(d int, boundary string, degree, nodes float64) string {
 	start := time.Now()
 	ctx, stop := context.WithTimeout(context.Background(), *limit)
 	defer stop()
-	_, _ = sweep.Run(ctx, dir, experiments.RunOptions{NoReport: true, Options: harness.Options{Workers: 1, Progress: func(p harness.Progress) {
+	progress := func(p harness.Progress) {
 		if p.Ran+p.Failed > 0 && time.Since(start) > *budget {
 			stop()
 		}
-	}}}) // it ends by being stopped; the folder says what was done
+	}
+	options := experiments.RunOptions{NoReport: true, Options: harness.Options{Workers: 1, Progress: progress}}
+	_, _ = sweep.Run(ctx, dir, options) // it ends by being stopped; the folder says what was done
 	status, err := experiments.Status(dir)
 	check(err)
 	seconds := 0.0
 	for _, w := range status.Work {
 		seconds += w.Seconds
 	}
-	if !(seconds > 0) {
+	if seconds == 0 {
 		return fmt.Sprintf(">%.0f", float64(*limit)/nodes)
 	}
 	return fmt.Sprintf("%.0f", 1e9*seconds/nodes)

@@ -1,12 +1,14 @@
 //go:build unix
 
-// Command speed times the built program beside its peers, and prints Markdown tables. Run it with "make bench".
+// Command speed times the built program beside its peers, and prints a Markdown table. Run it with "make bench".
 package main
 
 import (
 	"flag"
 	"fmt"
+	"log"
 	"regexp"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -14,116 +16,179 @@ import (
 var (
 	program = flag.String("program", "bin/geosweep", "the program to time")
 	python  = flag.String("python", "python3", "a Python with numpy, scipy, freud and igraph")
-	only    = flag.String("only", "", "run only the parts that match this `pattern`")
+	only    = flag.String("only", "", "run the sections that match this `pattern`: "+
+		"small, large, curve, workers, growth, bounds, multiscale")
 )
 
-var parts = []struct {
+type section struct {
 	name string
 	run  func()
-}{{"percolation", percolation}, {"curve", curve}, {"growth", growth}, {"bounds", bounds}, {"multiscale", multiscale}}
+}
+
+var sections = []section{
+	{"small", small},
+	{"large", large},
+	{"curve", curve},
+	{"workers", workers},
+	{"growth", growth},
+	{"bounds", bounds},
+	{"multiscale", multiscale},
+}
 
 func main() {
+	log.SetFlags(0)
 	flag.Parse()
-	pattern := regexp.MustCompile(*only)
-	fmt.Print("| job | geosweep | compared with | ratio | target | met | check |\n|---|---|---|---|---|---|---|\n")
-	for _, part := range parts {
-		if pattern.MatchString(part.name) {
-			part.run()
-		}
+	pattern, err := regexp.Compile(*only)
+	check(err)
+	chosen := slices.DeleteFunc(sections, func(s section) bool { return !pattern.MatchString(s.name) })
+	if len(chosen) == 0 {
+		log.Fatalf("no section matches %q: -help lists them", *only)
+	}
+	printHeader()
+	for _, s := range chosen {
+		s.run()
 	}
 	fmt.Println()
 }
 
-// target bounds a ratio from below or from above.
-type target struct {
-	sign  string
-	bound float64
+// percolationOf is a job at one intensity. The models below are near their percolation thresholds.
+func percolationOf(name string, d int, in, out, lambda float64) job {
+	return job{name: name, d: d, in: in, out: out, lambdas: []float64{lambda}, measure: "percolation"}
 }
 
-func atLeast(bound float64) target { return target{"≥", bound} }
-func atMost(bound float64) target  { return target{"≤", bound} }
-
-func row(job, ours, other string, ratio float64, t target, checked string) {
-	met := "**no**"
-	if t.sign == "≥" && ratio >= t.bound || t.sign == "≤" && ratio <= t.bound {
-		met = "yes"
-	}
-	fmt.Printf("| %s | %s | %s | %.3g | %s %g | %s | %s |\n", job, ours, other, ratio, t.sign, t.bound, met, checked)
-}
-
-func duration(seconds float64) string {
-	if seconds < 1 {
-		return fmt.Sprintf("%.3g ms", 1000*seconds)
-	}
-	return fmt.Sprintf("%.3g s", seconds)
-}
-
-func (p peer) String() string { return p.name + " " + duration(p.seconds) }
-
-// The models, each near its percolation threshold.
 var (
-	disk2  = job{d: 2, in: 1, lambdas: []float64{1.436}, measure: "percolation"}
-	models = []struct {
-		name string
-		job
-	}{
-		{"disk, d = 2", disk2},
-		{"noisy disk, d = 2", job{d: 2, in: 0.8, out: 0.2, lambdas: []float64{1.863}, measure: "percolation"}},
-		{"disk, d = 3", job{d: 3, in: 1, lambdas: []float64{0.653}, measure: "percolation"}},
-		{"noisy disk, d = 3", job{d: 3, in: 0.8, out: 0.2, lambdas: []float64{0.896}, measure: "percolation"}},
+	disk2  = percolationOf("disk, d = 2", 2, 1, 0, 1.436)
+	disk3  = percolationOf("disk, d = 3", 3, 1, 0, 0.653)
+	models = []job{
+		disk2,
+		percolationOf("0.8 / 0.2, d = 2", 2, 0.8, 0.2, 1.863),
+		percolationOf("0.7 / 0.2, d = 2", 2, 0.7, 0.2, 2.08),
+		disk3,
+		percolationOf("0.8 / 0.2, d = 3", 3, 0.8, 0.2, 0.896),
 	}
 )
 
-func (j job) sized(nodes float64, trials int) job {
-	j.nodes, j.trials = nodes, trials
-	return j
-}
+// The targets.
+var (
+	fasterTrial     = atLeast(15)  // than the faster peer
+	fasterCurve     = atLeast(250) // than the faster peer
+	twoWorkers      = atLeast(1.8) // times as fast as one
+	tenfoldSize     = atMost(12)   // times the time
+	bytesPerNode    = atMost(64)
+	boundInTrials   = atMost(20) // of the peer
+	shareOfLeiden   = atMost(0.5)
+	multiscaleBytes = atMost(500) // for each node
+)
 
-func beside(name string, j job, peerTrials int, t target) {
-	ours, other := j.perTrial(), j.percolationPeer(peerTrials)
-	row(name, duration(ours.seconds), other.String(), other.seconds/ours.seconds, t,
-		fmt.Sprintf("giant fraction %.2f and %.2f", ours.last("giant_fraction", 2), other.result))
-}
-
-func percolation() {
+func small() {
 	for _, m := range models {
-		beside(m.name+", 10⁴ nodes", m.sized(1e4, 4000), 150, atLeast(8))
-		beside(m.name+", 10⁶ nodes", m.sized(1e6, 40), 2, atLeast(8))
+		beside(m.name+", 10⁴ nodes", m.sized(1e4, 4000), 60, fasterTrial)
+	}
+}
+
+func large() {
+	for _, m := range models {
+		beside(m.name+", 10⁶ nodes", m.sized(1e6, 20), 1, fasterTrial)
 	}
 }
 
 func curve() {
 	j := disk2
-	j.lambdas = floats.Span(make([]float64, 40), 0.5*1.436, 1.5*1.436)
-	beside("curve of 40 λ, disk, d = 2, 10⁴ nodes", j.sized(1e4, 1500), 5, atLeast(100))
-	beside("curve of 40 λ, disk, d = 2, 10⁵ nodes", j.sized(1e5, 150), 1, atLeast(100))
+	j.lambdas = floats.Span(make([]float64, 40), 0.05, 2)
+	j.volume, j.trials = 6000, 4000
+	beside("curve of 40 λ from 0.05 to 2, disk, d = 2, n = 6,000", j, 3, fasterCurve)
+	j.volume, j.trials = 60_000, 300
+	beside("the same, n = 60,000", j, 1, fasterCurve)
+}
+
+// beside times a job and its peer by turns.
+func beside(name string, j job, peerTrials int, t target) {
+	var own cost
+	var other peer
+	for range rounds {
+		own = own.orFaster(j.perTrial())
+		other = other.orFaster(j.percolationPeer(peerTrials))
+	}
+	giant := own.table.last("metric", "giant_fraction", "mean")
+	row{
+		job:    name,
+		own:    duration(own.seconds),
+		other:  other.String(),
+		ratio:  other.seconds / own.seconds,
+		target: t,
+		check:  fmt.Sprintf("giant fraction %.2f and %.2f", giant, other.result),
+	}.print()
+}
+
+func workers() {
+	j := disk2.sized(1e5, 1000)
+	one, two := j.run(1), j.run(2)
+	row{
+		job:    "two workers, 1,000 trials of 10⁵ nodes",
+		own:    duration(two.seconds),
+		other:  "one worker " + duration(one.seconds),
+		ratio:  one.seconds / two.seconds,
+		target: twoWorkers,
+		check:  fmt.Sprint("same summary: ", slices.EqualFunc(one.table, two.table, slices.Equal)),
+	}.print()
 }
 
 func growth() {
-	j := disk2.sized(1e5, 1000)
-	one, two := j.run("run", 1), j.run("run", 2)
-	row("two workers, 1,000 trials of 10⁵ nodes", duration(two.seconds), "one worker "+duration(one.seconds), one.seconds/two.seconds, atLeast(1.8),
-		fmt.Sprint("same summary: ", one.summary == two.summary))
-	for _, m := range []int{0, 2} {
-		name := models[m].name + ", 10⁷ nodes"
-		small, large := models[m].sized(1e6, 40).steadily(), models[m].sized(1e7, 4).steadily()
-		row(name, duration(large.seconds), "10⁶ nodes "+duration(small.seconds), large.seconds/small.seconds, atMost(12), "")
-		row(name+": bytes a node", fmt.Sprintf("%.0f MB at the peak", large.bytes/1e6), "", large.bytes/1e7, atMost(64), "")
+	for _, m := range []job{disk2, disk3} {
+		grown(m.name+", 10⁷ nodes", m.sized(1e7, 4), "10⁶ nodes", bytesPerNode)
 	}
+}
+
+// grown times a job and one of a tenth of its size by turns, and returns the larger one's cost.
+func grown(name string, j job, tenthName string, bytes target) cost {
+	tenth := j.sized(j.nodes()/10, 10*j.trials)
+	var smaller, larger cost
+	for range rounds {
+		smaller = smaller.orFaster(tenth.perTrial())
+		larger = larger.orFaster(j.perTrial())
+	}
+	row{
+		job:    name,
+		own:    duration(larger.seconds),
+		other:  tenthName + " " + duration(smaller.seconds),
+		ratio:  larger.seconds / smaller.seconds,
+		target: tenfoldSize,
+	}.print()
+	row{
+		job:    name + ": bytes a node",
+		own:    fmt.Sprintf("%.0f MB at the peak", larger.bytes/1e6),
+		ratio:  larger.bytes / j.nodes(),
+		target: bytes,
+	}.print()
+	return larger
 }
 
 func bounds() {
 	j := disk2.sized(1e6, 1)
-	ours, other := j.run("bounds", 1, "--precision", "0.001", "--certify", "0"), j.percolationPeer(3)
-	row("`lambda1` of the disk, d = 2, to ±0.1%", duration(ours.seconds), fmt.Sprintf("a trial of 10⁶ nodes, %s", other), ours.seconds/other.seconds, atMost(20),
-		fmt.Sprintf("[%.4f, %.4f]", ours.last("lambda1", 3), ours.last("lambda1", 4)))
+	own := j.measureCommand("bounds", "thresholds.csv", 1, "--precision", "0.001")
+	other := j.percolationPeer(1)
+	low, high := own.table.last("name", "lambda1", "ci_low"), own.table.last("name", "lambda1", "ci_high")
+	row{
+		job:    "`lambda1` of the disk, d = 2, to ±0.1%",
+		own:    duration(own.seconds),
+		other:  "a trial of 10⁶ nodes, " + other.String(),
+		ratio:  own.seconds / other.seconds,
+		target: boundInTrials,
+		check:  fmt.Sprintf("[%.4f, %.4f]", low, high),
+	}.print()
 }
 
 func multiscale() {
-	j := job{d: 2, in: 0.8, out: 0.2, lambdas: []float64{4}, measure: "overlap"}
-	small, large, leiden := j.sized(1e5, 10).steadily(), j.sized(1e6, 2).steadily(), fastestPeer("leiden", 1e6/4, 4)
-	const name = "`multiscale`, noisy disk, λ = 4, 10⁶ nodes"
-	row(name, duration(large.seconds), leiden.String(), large.seconds/leiden.seconds, atMost(3), fmt.Sprintf("overlap %.3f", large.last("overlap_multiscale", 2)))
-	row(name, duration(large.seconds), "10⁵ nodes "+duration(small.seconds), large.seconds/small.seconds, atMost(12), "")
-	row(name+": GB", fmt.Sprintf("%.0f MB at the peak", large.bytes/1e6), "", large.bytes/1e9, atMost(1), "")
+	const name = "`multiscale`, 0.8 / 0.2, λ = 4, 10⁶ nodes"
+	j := job{d: 2, in: 0.8, out: 0.2, lambdas: []float64{4}, measure: "overlap"}.sized(1e6, 2)
+	own := grown(name, j, "10⁵ nodes", multiscaleBytes)
+	leiden := fastestPeer("leiden", j.volume, j.lambdas[0])
+	row{
+		job:    name,
+		own:    duration(own.seconds),
+		other:  leiden.String(),
+		ratio:  own.seconds / leiden.seconds,
+		target: shareOfLeiden,
+		check:  fmt.Sprintf("overlap %.3f", own.table.last("metric", "overlap_multiscale", "mean")),
+	}.print()
 }

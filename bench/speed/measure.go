@@ -3,7 +3,7 @@
 package main
 
 import (
-	"cmp"
+	"encoding/csv"
 	"fmt"
 	"log"
 	"math"
@@ -18,17 +18,28 @@ import (
 	"time"
 )
 
-// job is a config for a disk of radius 1 on a torus.
+// rounds is how often each side of a ratio is timed. The faster time counts, since other work only ever adds to it.
+const rounds = 2
+
+// job is a config for disks of radius 1 on a torus.
 type job struct {
+	name    string
 	d       int
 	in, out float64
 	lambdas []float64
-	nodes   float64 // at the middle λ
+	volume  float64
 	trials  int
 	measure string
 }
 
-func (j job) volume() float64 { return math.Round(j.nodes / j.lambdas[len(j.lambdas)/2]) }
+// sized sets the expected nodes at the first intensity, and the trials.
+func (j job) sized(nodes float64, trials int) job {
+	j.volume = math.Round(nodes / j.lambdas[0])
+	j.trials = trials
+	return j
+}
+
+func (j job) nodes() float64 { return j.volume * j.lambdas[0] }
 
 func (j job) config() string {
 	return fmt.Sprintf(`trials = %d
@@ -41,90 +52,89 @@ lambda = [%s]
 name = "disk"
 f_in = { shape = "disk", p = %g, radius = 1 }
 f_out = { shape = "disk", p = %g, radius = 1 }
-`, j.trials, j.measure, j.d, j.volume(), strings.Join(words(j.lambdas...), ", "), j.in, j.out)
+`, j.trials, j.measure, j.d, j.volume, strings.Join(words(j.lambdas), ", "), j.in, j.out)
 }
 
-func words(numbers ...float64) []string {
+func words(numbers []float64) []string {
 	var all []string
 	for _, x := range numbers {
-		all = append(all, strconv.FormatFloat(x, 'g', 6, 64))
+		all = append(all, fmt.Sprintf("%.9g", x))
 	}
 	return all
 }
 
-// cost is that of a whole process: start-up, journal, CSV files and figures included.
+// cost is that of a whole process: start-up, journal, CSV files and figures included. The zero cost has not been timed.
 type cost struct {
 	seconds, bytes float64
-	summary        string
+	table          table
 }
 
-// run times a command on as many cores as it has workers.
-func (j job) run(command string, workers int, flags ...string) cost {
-	dir, err := os.MkdirTemp("", "geosweep-bench")
-	check(err)
-	defer func() { check(os.RemoveAll(dir)) }()
-	config := filepath.Join(dir, "bench.toml")
-	check(os.WriteFile(config, []byte(j.config()), 0o666))
-	process := exec.Command(*program, append([]string{command, config, "--out", dir, "--workers", strconv.Itoa(workers)}, flags...)...)
-	process.Env = append(os.Environ(), "GOMAXPROCS="+strconv.Itoa(workers))
-	start := time.Now()
-	if output, err := process.CombinedOutput(); err != nil {
-		check(fmt.Errorf("%w: %s", err, output))
+func (c cost) orFaster(other cost) cost {
+	if c.seconds == 0 || other.seconds < c.seconds {
+		return other
 	}
-	c := cost{seconds: time.Since(start).Seconds(), bytes: float64(process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)}
-	if runtime.GOOS != "darwin" {
-		c.bytes *= 1024
-	}
-	table, err := os.ReadFile(filepath.Join(dir, map[string]string{"run": "summary.csv", "bounds": "thresholds.csv"}[command]))
-	check(err)
-	c.summary = string(table)
 	return c
 }
 
 // perTrial runs the job on one core.
 func (j job) perTrial() cost {
-	c := j.run("run", 1)
+	c := j.run(1)
 	c.seconds /= float64(j.trials)
 	return c
 }
 
-// steadily is the faster of two runs, for ratios between our own timings, whose targets leave little room for noise.
-func (j job) steadily() cost {
-	return slices.MinFunc([]cost{j.perTrial(), j.perTrial()}, func(a, b cost) int { return cmp.Compare(a.seconds, b.seconds) })
-}
+func (j job) run(workers int) cost { return j.measureCommand("run", "summary.csv", workers) }
 
-// last returns the number that stands the given count of columns after a name, in the last row that has it.
-func (c cost) last(name string, columns int) float64 {
-	fields := strings.Split(c.summary[strings.LastIndex(c.summary, ","+name+",")+1:], ",")
-	x, err := strconv.ParseFloat(fields[columns], 64)
+// measureCommand times a command on as many cores as it has workers, and reads one of the tables that it writes.
+func (j job) measureCommand(command, tableName string, workers int, flags ...string) cost {
+	dir, err := os.MkdirTemp("", "geosweep-bench")
 	check(err)
-	return x
+	defer func() { check(os.RemoveAll(dir)) }()
+	config, out := filepath.Join(dir, "bench.toml"), filepath.Join(dir, "out")
+	check(os.WriteFile(config, []byte(j.config()), 0o666))
+
+	arguments := []string{command, config, "--out", out, "--workers", strconv.Itoa(workers)}
+	process := exec.Command(*program, append(arguments, flags...)...)
+	process.Env = append(os.Environ(), "GOMAXPROCS="+strconv.Itoa(workers))
+	start := time.Now()
+	if output, err := process.CombinedOutput(); err != nil {
+		log.Fatalf("%v: %s", err, output)
+	}
+	seconds := time.Since(start).Seconds()
+	return cost{seconds, peakBytes(process.ProcessState), readTable(filepath.Join(out, tableName))}
 }
 
-// peer is the fastest library at a job.
-type peer struct {
-	name            string
-	seconds, result float64
+func peakBytes(process *os.ProcessState) float64 {
+	peak := float64(process.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS == "darwin" {
+		return peak
+	}
+	return 1024 * peak // other systems count in KiB
 }
 
-func fastestPeer(task string, arguments ...float64) peer {
-	process := exec.Command(*python, append([]string{filepath.Join("bench", "peers", "peers.py"), task}, words(arguments...)...)...)
-	process.Stderr = os.Stderr
-	output, err := process.Output()
+// table is a CSV file, with its header.
+type table [][]string
+
+func readTable(path string) table {
+	text, err := os.ReadFile(path)
 	check(err)
-	best := peer{seconds: math.Inf(1)}
-	for line := range strings.Lines(string(output)) {
-		var p peer
-		_, err := fmt.Sscan(line, &p.name, &p.seconds, &p.result)
-		if check(err); p.seconds < best.seconds {
-			best = p
+	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
+	check(err)
+	return rows
+}
+
+// last returns the number in a column, from the last row that has the given key in keyColumn.
+func (t table) last(keyColumn, key, column string) float64 {
+	header := t[0]
+	for _, fields := range slices.Backward(t) {
+		if fields[slices.Index(header, keyColumn)] == key {
+			x, err := strconv.ParseFloat(fields[slices.Index(header, column)], 64)
+			check(err)
+			return x
 		}
 	}
-	return best
-}
-
-func (j job) percolationPeer(trials int) peer {
-	return fastestPeer("percolation", append([]float64{float64(j.d), j.volume(), j.in - j.out, float64(trials)}, j.lambdas...)...)
+	log.Fatalf("no row has %s = %s", keyColumn, key)
+	return 0
 }
 
 func check(err error) {
