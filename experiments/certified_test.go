@@ -1,0 +1,142 @@
+package experiments
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/geosweep/geosweep/experiments/internal/certify"
+	"github.com/geosweep/geosweep/harness"
+)
+
+const (
+	certified        = "lambda2_certified"
+	certificatesFile = "certificates.csv"
+)
+
+// briefly asks for rough lower bounds, and the first stages of the certified one.
+func briefly(stages int) BoundsOptions {
+	return BoundsOptions{Precision: maxPrecision, Formats: []string{noFigures}, certifyStages: stages}
+}
+
+func runBounds(t *testing.T, sweep *Sweep, dir string, options BoundsOptions) *Report {
+	t.Helper()
+	report, err := sweep.Bounds(t.Context(), dir, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+// wantOneLevel returns the number of attempts in a folder that has one model.
+func wantOneLevel(t *testing.T, dir string) int {
+	t.Helper()
+	rows, sum := columns(t, contents(t, dir)[certificatesFile], "level"), 0.0
+	for _, row := range rows {
+		level, err := strconv.ParseFloat(row[0], 64)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sum += level
+	}
+	if sum > certify.TotalLevel {
+		t.Errorf("the levels sum to %g", sum)
+	}
+	return len(rows)
+}
+
+func TestACertifiedBoundResumesAndStays(t *testing.T) {
+	dir, sweep := t.TempDir(), boundsSweep(t, noisyConnection, "d=2")
+
+	// Stop in the middle of the attempt, whose rounds are the first to reuse trials.
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	stopping, running := briefly(1), ""
+	stopping.Starting = func(name string, _ harness.Point) { running = name }
+	stopping.Progress = func(p harness.Progress) {
+		if running == certified && p.Reused > 0 {
+			stop()
+		}
+	}
+	stopped, _ := sweep.Bounds(ctx, dir, stopping)
+	begun := rung(t, stopped, certified)
+	if begun.Decided() || !strings.Contains(begun.Note, "--certify") || len(begun.Certificates) != 1 {
+		t.Fatalf("%+v", begun)
+	}
+
+	var group errgroup.Group
+	for index := range 2 {
+		options := briefly(1)
+		options.Shard, options.NoReport = harness.Shard{Index: index, Count: 2}, true
+		group.Go(func() error {
+			_, err := sweep.Bounds(t.Context(), dir, options)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	again := runBounds(t, sweep, dir, briefly(1))
+	found := rung(t, again, certified)
+	if again.Progress.Ran > 0 || wantOneLevel(t, dir) != 1 || found.Certificates[0].Attempt != begun.Certificates[0].Attempt {
+		t.Errorf("ran %d trials, and went from %+v to %+v", again.Progress.Ran, begun.Certificates, found.Certificates)
+	}
+	if !(found.Value > 3 && found.Value < 6.5) || !math.IsNaN(found.Low) || found.Kind != "upper" {
+		t.Fatalf("%+v", found)
+	}
+	if !strings.Contains(contents(t, dir)[thresholdsFile], "proved with 99.99% confidence; block side") {
+		t.Errorf("the note is %q", found.Explanation())
+	}
+	if work := harness.Total(again.SearchWork); work.Left > 0 {
+		t.Errorf("a finished search has %d trials left", work.Left)
+	}
+
+	// Neither another seed, nor skipping, nor a sweep, nor a merge loses it.
+	brief := briefly(0)
+	brief.Certify = time.Millisecond
+	reports := []*Report{
+		runBounds(t, boundsSweep(t, noisyConnection, "d=2", "seed=7"), dir, brief),
+		findBounds(t, sweep, dir, maxPrecision, noFigures),
+	}
+	swept, err := Load("quick", Options{Set: []string{"n=16", "lambda=2", "trials=1"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ran, runErr := swept.Run(t.Context(), dir, RunOptions{Formats: []string{noFigures}})
+	merged, mergeErr := Rebuild(t.TempDir(), []string{dir, dir}, []string{noFigures})
+	if runErr != nil || mergeErr != nil {
+		t.Fatal(runErr, mergeErr)
+	}
+	for i, report := range append(reports, ran, merged) {
+		if got := rung(t, report, certified); got.Value != found.Value || len(got.Certificates) != 1 {
+			t.Errorf("report %d has %+v", i, got)
+		}
+	}
+}
+
+func TestTheCertifiedBoundWhereNoTrialRuns(t *testing.T) {
+	constant := []string{`f_in={shape="constant",p=0.1}`, `f_out={shape="constant",p=0.01}`, "n=100", "d=2"}
+	cases := []struct {
+		set  []string
+		want string // in the explanation
+	}{
+		{[]string{"d=1"}, "infinite, as a lower bound is"},
+		{[]string{"d=2", "f_out.p=0.8", "location_noise=0.1"}, "infinite, as a lower bound is"},
+		{[]string{"d=2", "f_in.p=1", "f_out.p=0"}, "not sought: λ₂ = λ₁"},
+		{constant, "functions that fall with distance"},
+		{[]string{"d=2", "f_out.p=0.76"}, "needs about --certify "},
+	}
+	for _, c := range cases {
+		report := runBounds(t, boundsSweep(t, noisyConnection, c.set...), t.TempDir(), briefly(0))
+		got := rung(t, report, certified)
+		infinite := strings.HasPrefix(c.want, "infinite")
+		if !strings.Contains(got.Explanation(), c.want) || got.Decided() != infinite || got.Certificates != nil {
+			t.Errorf("%v: %+v", c.set, got)
+		}
+	}
+}
