@@ -125,14 +125,16 @@ func TestTheCertifiedBoundWhereNoTrialRuns(t *testing.T) {
 		set  []string
 		want string // in the explanation
 	}{
-		{[]string{"d=1"}, "infinite, as a lower bound is"},
-		{[]string{"d=2", "f_out.p=0.8", "location_noise=0.1"}, "infinite, as a lower bound is"},
+		{[]string{"d=1"}, "infinite"},
+		{[]string{"d=2", "f_out.p=0.8", "location_noise=0.1"}, "infinite"},
 		{[]string{"d=2", "f_in.p=1", "f_out.p=0"}, "not sought: λ₂ = λ₁"},
 		{constant, "functions that fall with distance"},
 		{[]string{"d=2", "f_out.p=0.76"}, "needs about --certify "},
 	}
 	for _, c := range cases {
-		report := runBounds(t, boundsSweep(t, noisyConnection, c.set...), t.TempDir(), briefly(0))
+		options := briefly(0)
+		options.Deadline = time.Now() // for the lower bounds
+		report := runBounds(t, boundsSweep(t, noisyConnection, c.set...), t.TempDir(), options)
 		got := rung(t, report, certified)
 		infinite := strings.HasPrefix(c.want, "infinite")
 		if !strings.Contains(got.Explanation(), c.want) || got.Decided() != infinite || got.Certificates != nil {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/geosweep/geosweep/experiments/random"
 )
 
 // Batch is a sequence of trials, numbered from 0.
@@ -12,6 +14,12 @@ type Batch struct {
 	// Stream names its randomness. Batches with different names are independent.
 	Stream string
 	Pilot  bool // its trials only guide the search
+}
+
+// Key returns the randomness of one of the batch's trials. It leaves out the model's functions, whose last digits may
+// differ from processor to processor.
+func (b Batch) Key(seed uint64, trial int) random.Key {
+	return random.NewKey(seed).WithText(Version()).WithText(b.Stream).With(uint64(trial))
 }
 
 // Lab runs and stores the trials of one model. An error from it ends the search.

@@ -92,7 +92,8 @@ func estimateCertified(l Ladder, e *Evidence) []Threshold {
 	best, found := bestCertificate(t.Certificates)
 	switch {
 	case l.hopeless():
-		t.Estimate, t.Source = threshold.Exact(math.Inf(1), ""), "infinite, as a lower bound is"
+		infinite, _ := l.Find("lambda2")
+		t.Estimate, t.Source = infinite.Estimate, infinite.Source
 	case found:
 		t.Estimate = threshold.Estimate{Value: best.Lambda, Low: math.NaN(), High: math.NaN(), Note: best.describe()}
 	case whyNotCertified(l.Model) != "":

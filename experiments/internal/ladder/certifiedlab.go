@@ -10,7 +10,6 @@ import (
 	"github.com/geosweep/geosweep/experiments/internal/certify"
 	"github.com/geosweep/geosweep/experiments/internal/search"
 	"github.com/geosweep/geosweep/experiments/internal/spec"
-	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/number"
 	"github.com/geosweep/geosweep/harness/stats"
@@ -74,11 +73,9 @@ func (l *certifiedLab) cell(b certify.Batch, trials int) harness.Cell {
 	}
 	place := l.model.Place
 	place.N, place.Boundary = number.Round(math.Pow(b.Side, float64(p.D)), 6), spec.Box
-	// The key leaves out the functions, whose last digits may differ from processor to processor.
-	key := random.NewKey(p.Seed).WithText(certify.Version()).WithText(b.Stream)
 	trial := certify.NewTrial(l.blocks, b.Design)
 	run := func(ctx context.Context, index int, _, values []float64) error {
-		outcome := trial.Run(ctx, key.With(uint64(index)))
+		outcome := trial.Run(ctx, b.Key(p.Seed, index))
 		copy(values, []float64{indicator(outcome.Bad), outcome.Overlap, indicator(outcome.Failed)})
 		return ctx.Err()
 	}
