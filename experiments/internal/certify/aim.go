@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/geosweep/geosweep/experiments/connect"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/geosweep/geosweep/harness/number"
 )
 
@@ -19,7 +20,7 @@ const (
 	// criticalRate is about the rate of bad pairs at the threshold, for blocks of any size.
 	criticalRate = 0.2
 	// aimedRate makes the product of an attempt's trials and their work least.
-	aimedRate = 0.0012
+	aimedRate = 0.0008
 	// pilotRatio is the work of an attempt's trial over that of a pilot's.
 	pilotRatio = 5
 	// A stage runs batches of pilotTrials until nearBatches of them were near the aim. They hold some 20 bad pairs.
@@ -40,7 +41,7 @@ type aim struct {
 	// lambda is where the next pilot goes, and slope is the rise in strength with ln λ there.
 	lambda, slope float64
 	effort        float64
-	tracking      bool // the last stage found its intensity
+	work          float64 // of the last stage, if it found its intensity, and otherwise 0
 	// gain is the strength of an attempt less that of its pilots.
 	gain    float64
 	history []lesson
@@ -51,7 +52,7 @@ type aim struct {
 // shot is the design of an attempt, with the strength that its pilots had.
 type shot struct {
 	Design
-	pilotStrength float64
+	work, pilotStrength float64
 }
 
 type lesson struct {
@@ -80,20 +81,6 @@ func (m Model) usualGain() float64 { return m.workExponent() * math.Log(pilotRat
 // intensity in less room then gains nothing.
 func (m Model) leastSide() float64 { return m.bulk + m.Noise }
 
-// firstStage returns the first stage whose pilots have room for any signal. Even where all nodes are near each other,
-// they need a mean degree under η of more than 1 (Kesten and Stigum).
-func (a *aim) firstStage() int {
-	const leastDegree = 1.5
-	m := a.model
-	volume := func(radius float64) float64 { return connect.BallVolume(m.D) * math.Pow(radius, float64(m.D)) }
-	meanEta := m.eta.IntegralTo(m.D, m.bulk) / volume(m.bulk)
-	side := m.leastSide()
-	smallest := Design{Lambda: leastDegree / meanEta / math.Pow(side, float64(m.D)), Side: side, Effort: a.effort}
-	stages := math.Log(pilotRatio*m.work(smallest)/firstWork) / math.Log(growth)
-	const mostStages = 100 // centuries of work
-	return int(min(max(math.Ceil(stages), 0), mostStages))
-}
-
 // design rounds its numbers, so that they read well and processors agree on them.
 func (a *aim) design(lambda, work float64) Design {
 	lambda = number.Round(lambda, 4)
@@ -102,33 +89,89 @@ func (a *aim) design(lambda, work float64) Design {
 
 // take runs a stage's pilots, and returns the attempt that they suggest. There is none if they found no intensity at
 // which the stage's blocks are large enough.
-func (a *aim) take(ctx context.Context, lab Lab, stage int) (_ shot, found bool, err error) {
-	wanted := strengthAt(aimedRate) - a.gain
-	expectedFall := a.model.workExponent() * math.Log(growth) // in strength, at the last stage's intensity
-	last := a.lambda
-	if a.tracking {
-		a.lambda *= math.Exp(-expectedFall / a.slope)
+func (a *aim) take(ctx context.Context, lab Lab, stage int, work float64) (_ shot, found bool, err error) {
+	rise := 0.0 // in the logarithm of the work
+	if a.work > 0 {
+		rise = math.Log(work / a.work)
 	}
-	found, err = a.approach(ctx, lab, stage, wanted)
-	if err != nil || !found {
-		a.tracking = false
+	last, expectedFall := a.lambda, a.follow(rise)
+	a.work = 0
+	if err := a.chooseEffort(ctx, lab, stage, work/pilotRatio); err != nil {
 		return shot{}, false, err
 	}
-	if a.tracking {
-		a.steepen(a.slope * math.Log(last/a.lambda) / expectedFall)
+	wanted := strengthAt(aimedRate) - a.gain
+	found, err = a.approach(ctx, lab, stage, work/pilotRatio, wanted)
+	if err != nil || !found {
+		return shot{}, false, err
 	}
-	a.tracking = true
-	return shot{Design: a.design(max(a.lambda, a.floor), trialWork(stage)), pilotStrength: wanted}, true, nil
+	if rise > math.Log(2) { // a smaller fall is lost in the noise
+		const least, most = 0.5, 2 // even so it is noisy, so it is bounded, and only its root is used
+		a.slope /= math.Sqrt(min(max(math.Log(last/a.lambda)/expectedFall, least), most))
+	}
+	a.work = work
+	return shot{Design: a.design(max(a.lambda, a.floor), work), work: work, pilotStrength: wanted}, true, nil
+}
+
+// follow moves lambda and its slope to where they are expected after a rise in the logarithm of the work. It returns
+// the fall in ln λ.
+func (a *aim) follow(rise float64) (fall float64) {
+	// The slope grows as work^trend. That tends to 1/dν at the threshold, which is 1/3 in the plane.
+	const trend = 0.2
+	fall = a.model.workExponent() * rise / (a.slope * math.Exp(trend*rise/2))
+	a.lambda *= math.Exp(-fall)
+	a.slope *= math.Exp(trend * rise)
+	return fall
+}
+
+// safer returns a shot with the same work, and about a quarter of the rate of bad pairs.
+func (a *aim) safer(s shot) shot {
+	const margin = 0.25 // in strength
+	s.Design = a.design(max(s.Lambda*math.Exp(margin/a.slope), a.floor), s.work)
+	s.pilotStrength += margin
+	return s
+}
+
+// chooseEffort labels the same blocks with the present effort and with more, and keeps the higher one if it beats
+// spending the same time on larger blocks.
+func (a *aim) chooseEffort(ctx context.Context, lab Lab, stage int, work float64) error {
+	const (
+		factor     = 4 // which doubles the time
+		mostEffort = 16
+		// Blocks of twice the work have about this much less of the overlap missing.
+		worthwhile = 0.15
+	)
+	if a.effort >= mostEffort {
+		return nil
+	}
+	batch := Batch{Design: a.design(a.lambda, work), Stream: fmt.Sprintf("effort %d", stage), Pilot: true}
+	plain, err := lab.Run(ctx, batch, pilotTrials/2)
+	if err != nil {
+		return err
+	}
+	batch.Effort *= factor
+	careful, err := lab.Run(ctx, batch, pilotTrials/2)
+	if err != nil {
+		return err
+	}
+	var gains, overlaps []float64
+	for i, o := range plain {
+		gains, overlaps = append(gains, careful[i].Overlap-o.Overlap), append(overlaps, o.Overlap)
+	}
+	gain, deviation := stat.MeanStdDev(gains, nil)
+	if gain-stat.StdErr(deviation, float64(len(gains))) > worthwhile*(1-stat.Mean(overlaps, nil)) {
+		a.effort = batch.Effort
+	}
+	return nil
 }
 
 // approach moves lambda to where pilots have the wanted strength, by Newton steps that shrink as batches near it add
 // up (Robbins and Monro).
-func (a *aim) approach(ctx context.Context, lab Lab, stage int, wanted float64) (found bool, err error) {
+func (a *aim) approach(ctx context.Context, lab Lab, stage int, work, wanted float64) (found bool, err error) {
 	const (
 		farFactor   = 4   // times the wanted rate: such a batch is far below the intensity that is sought
 		longestStep = 1.2 // in strength
 	)
-	wantedRate, work := rateAt(wanted), trialWork(stage)/pilotRatio
+	wantedRate := rateAt(wanted)
 	near, sawBad := 0, false
 	bestLambda, bestRate := a.lambda, 2*criticalRate
 	for batch := range mostBatches {
@@ -167,14 +210,6 @@ func badRate(outcomes []Outcome) float64 {
 		}
 	}
 	return float64(bad) / float64(len(outcomes))
-}
-
-// steepen corrects the slope, given the fall in intensity over a stage as a share of the one that it predicted.
-func (a *aim) steepen(share float64) {
-	// The slope grows as the threshold nears, by up to growth^(1/dν) in a stage: 1.36 in the plane, where ν = 1.5.
-	const trend = 1.15
-	const leastShare, mostShare = 0.5, 2 // the share is noisy, so it is bounded, and only its root is used
-	a.slope *= trend / math.Sqrt(min(max(share, leastShare), mostShare))
 }
 
 // learn takes in the outcome of an attempt.

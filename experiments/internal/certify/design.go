@@ -18,12 +18,16 @@ type Model struct {
 	Noise     float64 // the standard deviation of the error in each observed coordinate
 
 	eta connect.Profile
-	// Half of ∫η, the information in a node's pairs, lies within bulk, and nearly all of it within reach.
-	bulk, reach float64
+	// Half of ∫η, the information in a node's pairs, lies within bulk. The estimator couples about the pairs within
+	// horizon, and those within reach vote on the relative sign.
+	bulk, horizon, reach float64
 }
 
-// reachShare is the share of ∫η within a model's reach. Pairs beyond it are not worth their time.
-const reachShare = 0.95
+// The shares of ∫η within a model's horizon, which was fitted to timings, and within its reach.
+const (
+	horizonShare = 0.9
+	reachShare   = 0.95
+)
 
 // NewModel prepares a model whose functions differ.
 func NewModel(d int, functions connect.Pair, noise float64) Model {
@@ -34,6 +38,7 @@ func NewModel(d int, functions connect.Pair, noise float64) Model {
 		Noise:     noise,
 		eta:       eta,
 		bulk:      eta.Radius(d, 0, 0.5),
+		horizon:   eta.Radius(d, 0, horizonShare),
 		reach:     eta.Radius(d, 0, reachShare),
 	}
 }
@@ -66,19 +71,19 @@ func (m Model) Bytes(d Design) (float64, error) {
 }
 
 // The seconds that one core of an AMD EPYC takes for each node of a trial, for each pair that the estimator couples,
-// and for each pair that the sampler looks at. They only weigh counts: no choice depends on a clock.
+// and for each pair that the sampler looks at.
 const (
-	nodeWork    = 1.0e-6
+	nodeWork    = 1.1e-6
 	coupledWork = 0.2e-6
-	sampledWork = 0.05e-6
+	sampledWork = 0.04e-6
 	// noiseFactor is the estimator's work with noisy locations over that with exact ones.
-	noiseFactor = 4
+	noiseFactor = 2.5
 )
 
-// work returns the counted work of a trial, in seconds of one core.
-func (m Model) work(d Design) float64 {
+// Work returns the counted work of a trial, in seconds of one core.
+func (m Model) Work(d Design) float64 {
 	nodes := m.nodes(d)
-	near := d.Lambda * connect.BallVolume(m.D) * math.Pow(m.reach+m.Noise, float64(m.D))
+	near := d.Lambda * connect.BallVolume(m.D) * math.Pow(m.horizon+m.Noise, float64(m.D))
 	coupled := near * nodes / (near + nodes) / 2 // for each node; a small block has fewer
 	estimating := (nodeWork + coupledWork*coupled) * math.Sqrt(d.Effort/leastEffort)
 	if m.Noise > 0 {
@@ -93,7 +98,7 @@ func (m Model) sideFor(lambda, effort, work float64) float64 {
 	few, many := 1.0, work/nodeWork
 	for many > 1.001*few {
 		middle := math.Sqrt(few * many)
-		if m.work(Design{Lambda: lambda, Side: side(middle), Effort: effort}) < work {
+		if m.Work(Design{Lambda: lambda, Side: side(middle), Effort: effort}) < work {
 			few = middle
 		} else {
 			many = middle

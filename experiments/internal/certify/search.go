@@ -35,6 +35,10 @@ type Lab interface {
 	End(b Batch, trials int) error
 	// Forecast records the work, in seconds of one core, after which a first bound is expected.
 	Forecast(seconds float64) error
+	// WorkLeft returns the counted work that fits in the time that is left.
+	WorkLeft() float64
+	// StageWork returns the work of a trial that is recorded for a stage. If none is, it records the proposed one.
+	StageWork(stage int, proposed float64) (float64, error)
 }
 
 // Options says how far a search goes, and how it is split.
@@ -46,15 +50,6 @@ type Options struct {
 }
 
 const (
-	// DefaultStages take about 40 s of one core.
-	DefaultStages = 4
-	// firstWork is the counted work of a trial in the first stage's attempt, in seconds.
-	firstWork = 0.7e-3
-	// growth is the factor on the work from stage to stage. A search that is stopped at the worst moment has spent
-	// growth²/(growth − 1) times the work of its last attempt, which is least at 2, and 4% more here.
-	growth = 2.5
-	// usualTrials is the number of trials in which an attempt at the aimed rate is certified.
-	usualTrials = 2100
 	// mostTrials ends an attempt whose rate is too near MaxBadRate to settle soon.
 	mostTrials = 5000
 	// leastRound is the fewest trials between two looks at an attempt. Looks after fixed numbers of trials make the
@@ -69,34 +64,41 @@ type search struct {
 	Options
 	lab Lab
 	aim *aim
-	// best is the least intensity that this search has certified.
-	best float64
+	// best is the shot of least intensity that this search has certified, or nil.
+	best *shot
+	// failed is the latest stage whose attempt failed, or −1.
+	failed int
 	// pending is the attempts whose outcomes have not been looked at, oldest first.
 	pending []pendingAttempt
 }
 
 type pendingAttempt struct {
-	Attempt
-	stage int
 	shot  shot
+	level float64
+	stage int
 }
 
 // Search lowers the certified intensity stage by stage. A stage has a fixed work for each trial. Its pilots find the
-// least intensity at which blocks of that work should pass, and then it makes one attempt there.
+// least intensity at which blocks of that work should pass, and then it makes an attempt there.
 //
-// Every choice follows from the outcomes so far. So a search that is run again takes the same steps, finds their
+// Every choice follows from what the lab has recorded. So a search that is run again takes the same steps, finds their
 // trials stored, and goes on from where it stopped.
 func Search(ctx context.Context, m Model, lab Lab, options Options) error {
-	s := &search{Options: options, lab: lab, aim: newAim(m), best: math.Inf(1)}
-	first := s.aim.firstStage()
+	s := &search{Options: options, lab: lab, aim: newAim(m), failed: -1}
+	first := firstStage(m)
 	if err := lab.Forecast(workUpTo(first, first+1)); err != nil {
 		return err
 	}
+	work := usualWork(first)
 	for stage := first; s.Stages == 0 || stage < s.Stages; stage++ {
-		if err := s.runStage(ctx, stage); err != nil {
+		if err := s.runStage(ctx, stage, work); err != nil {
 			return err
 		}
-		if !math.IsInf(s.best, 1) {
+		var err error
+		if work, err = s.workAfter(stage, work); err != nil {
+			return err
+		}
+		if s.best != nil {
 			continue
 		}
 		if err := lab.Forecast(workUpTo(first, stage+2)); err != nil {
@@ -106,34 +108,39 @@ func Search(ctx context.Context, m Model, lab Lab, options Options) error {
 	return nil
 }
 
-// trialWork returns the work of a trial in a stage's attempt.
-func trialWork(stage int) float64 { return firstWork * math.Pow(growth, float64(stage)) }
-
-// workUpTo returns the usual work of the stages from first to last.
-func workUpTo(first, last int) float64 {
-	const trials = usualTrials + pilotTrials*(nearBatches+1)/pilotRatio
-	return trials * (trialWork(last+1) - trialWork(first)) / (growth - 1)
+// workAfter returns the work of a trial in the next stage. Past the default stages, a search that has a bound fits it
+// to the time that is left, unless it has shards, which could not agree on that.
+func (s *search) workAfter(stage int, work float64) (float64, error) {
+	if s.best == nil || stage+1 < DefaultStages || s.Stages > 0 || s.Shards > 1 {
+		return growth * work, nil
+	}
+	if s.failed == stage {
+		work = s.best.work
+	}
+	return s.lab.StageWork(stage+1, nextWork(work, s.lab.WorkLeft()))
 }
 
-// DefaultWork returns the usual work of [DefaultStages], in seconds of one core.
-func DefaultWork() float64 { return workUpTo(0, DefaultStages-1) }
-
-func (s *search) runStage(ctx context.Context, stage int) error {
-	shot, found, err := s.aim.take(ctx, s.lab, stage)
+func (s *search) runStage(ctx context.Context, stage int, work float64) error {
+	shot, found, err := s.aim.take(ctx, s.lab, stage, work)
 	if err != nil {
 		return err
 	}
-	beaten := slices.ContainsFunc(s.pending, func(p pendingAttempt) bool { return p.Lambda <= shot.Lambda })
-	if found && shot.Lambda < s.best && !beaten {
+	if found {
 		if err := s.begin(ctx, stage, shot); err != nil {
 			return err
 		}
 	}
 	for len(s.pending) > 0 && s.pending[0].stage+s.lag(s.pending[0].stage) <= stage {
-		if err := s.finish(ctx, s.pending[0]); err != nil {
+		oldest := s.pending[0]
+		s.pending = s.pending[1:]
+		certified, err := s.finish(ctx, oldest)
+		// The default work ends with this stage, so its attempt gets a second chance.
+		if err == nil && !certified && oldest.stage == DefaultStages-1 && oldest.shot == shot {
+			err = s.begin(ctx, stage, s.aim.safer(shot))
+		}
+		if err != nil {
 			return err
 		}
-		s.pending = s.pending[1:]
 	}
 	return nil
 }
@@ -150,36 +157,47 @@ func (s *search) lag(stage int) int {
 
 func attemptBatch(d Design) Batch { return Batch{Design: d, Stream: "attempt " + d.String()} }
 
+// begin records an attempt, unless it could not improve on an earlier one.
 func (s *search) begin(ctx context.Context, stage int, shot shot) error {
+	beaten := slices.ContainsFunc(s.pending, func(p pendingAttempt) bool { return p.shot.Lambda <= shot.Lambda })
+	if beaten || s.best != nil && s.best.Lambda <= shot.Lambda {
+		return nil
+	}
 	batch := attemptBatch(shot.Design)
 	level, accepted, err := s.lab.Begin(batch, mostTrials)
 	if err != nil || !accepted {
 		return err
 	}
-	attempt := Attempt{Design: shot.Design, Level: level}
-	s.pending = append(s.pending, pendingAttempt{Attempt: attempt, stage: stage, shot: shot})
+	s.pending = append(s.pending, pendingAttempt{shot: shot, level: level, stage: stage})
 	if s.lag(stage) == 0 {
 		return nil
 	}
-	return s.lab.RunShare(ctx, batch, int(min(attempt.Judge(nil).trialsWith(sharedBad), mostTrials)))
+	trials := Attempt{Level: level}.Judge(nil).trialsWith(sharedBad)
+	return s.lab.RunShare(ctx, batch, int(min(trials, mostTrials)))
 }
 
 // finish runs an attempt until it is certified or given up, and learns from it.
-func (s *search) finish(ctx context.Context, p pendingAttempt) error {
-	batch := attemptBatch(p.Design)
-	verdict, trials := p.Judge(nil), 0
-	for !verdict.Certified && !verdict.hopeless() && float64(trials)+max(verdict.trialsWith(0), 1) <= mostTrials {
-		round := max(min(int(verdict.trialsWith(0)), trials/2), leastRound)
+func (s *search) finish(ctx context.Context, p pendingAttempt) (certified bool, _ error) {
+	batch, attempt := attemptBatch(p.shot.Design), Attempt{Design: p.shot.Design, Level: p.level}
+	verdict, trials := attempt.Judge(nil), 0
+	for !verdict.Certified && !verdict.hopeless() {
+		lacking := max(verdict.trialsWith(0), 1)
+		if float64(trials)+lacking > mostTrials {
+			break
+		}
+		round := max(min(int(lacking), trials/2), leastRound)
 		trials = min(trials+round, mostTrials)
 		outcomes, err := s.lab.Run(ctx, batch, trials)
 		if err != nil {
-			return err
+			return false, err
 		}
-		verdict = p.Judge(outcomes)
+		verdict = attempt.Judge(outcomes)
 	}
 	if verdict.Certified {
-		s.best = min(s.best, p.Lambda)
+		s.best = &p.shot
+	} else {
+		s.failed = p.stage
 	}
 	s.aim.learn(p.shot, verdict)
-	return s.lab.End(batch, trials)
+	return verdict.Certified, s.lab.End(batch, trials)
 }

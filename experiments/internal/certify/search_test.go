@@ -1,6 +1,7 @@
 package certify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -26,6 +27,7 @@ type coinLab struct {
 	attempts map[Batch]Attempt
 	spent    float64
 	forecast float64
+	works    map[int]float64
 }
 
 var errNoBudget = errors.New("no budget")
@@ -50,6 +52,7 @@ func newCoinLab(rate func(Design) float64, budget float64) *coinLab {
 		model:    NewModel(2, disks(0.8, 0.2), 0),
 		stored:   map[Batch]map[int]Outcome{},
 		attempts: map[Batch]Attempt{},
+		works:    map[int]float64{},
 	}
 }
 
@@ -60,7 +63,7 @@ func (l *coinLab) toss(b Batch, first, step, trials int) error {
 	if l.stored[b] == nil {
 		l.stored[b] = map[int]Outcome{}
 	}
-	key, work, rate := random.NewKey(l.seed).WithText(b.Stream), l.model.work(b.Design), l.rate(b.Design)
+	key, work, rate := random.NewKey(l.seed).WithText(b.Stream), l.model.Work(b.Design), l.rate(b.Design)
 	for k := first; k < trials; k += step {
 		if _, done := l.stored[b][k]; done {
 			continue
@@ -107,6 +110,13 @@ func (l *coinLab) End(Batch, int) error { return nil }
 func (l *coinLab) Forecast(seconds float64) error {
 	l.forecast = seconds
 	return nil
+}
+
+func (l *coinLab) WorkLeft() float64 { return l.budget }
+
+func (l *coinLab) StageWork(stage int, proposed float64) (float64, error) {
+	l.works[stage] = cmp.Or(l.works[stage], proposed)
+	return l.works[stage], nil
 }
 
 // search returns the least intensity that is certified afterwards.
@@ -161,7 +171,7 @@ func TestAStoppedSearchResumesTheSameAttempts(t *testing.T) {
 	want := whole.search(t, DefaultStages)
 	source := random.NewKey(2).Rand()
 	for last := math.Inf(1); parts.budget <= 0; {
-		parts.budget = source.Float64() * DefaultWork() / 8
+		parts.budget = source.Float64() * workUpTo(0, DefaultStages-1) / 8
 		best := parts.search(t, DefaultStages)
 		if best > last {
 			t.Fatalf("the bound rose from %g to %g", last, best)
@@ -224,7 +234,7 @@ func TestACoinAtTheLimitIsNeverCertified(t *testing.T) {
 func TestAFaintModelGetsAForecastAndNoTrials(t *testing.T) {
 	lab := newCoinLab(planarRate, math.Inf(1))
 	lab.model = NewModel(2, disks(0.51, 0.49), 0)
-	if lab.search(t, DefaultStages); len(lab.stored) > 0 || lab.forecast < 100*DefaultWork() {
+	if lab.search(t, DefaultStages); len(lab.stored) > 0 || lab.forecast < 100*workUpTo(0, DefaultStages-1) {
 		t.Errorf("%d batches, and a forecast of %g s", len(lab.stored), lab.forecast)
 	}
 }

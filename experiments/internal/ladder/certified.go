@@ -135,9 +135,9 @@ func whyNoCertificate(findings []search.Finding) string {
 		if f.Refusal != "" {
 			return "out of reach: " + f.Refusal
 		}
-		if f.Expected > 0 {
+		if f.Pilots != nil {
 			return fmt.Sprintf("%s: a first bound for this model needs about --certify %s on two cores",
-				none, roughTime(f.Expected/2))
+				none, roughTime(f.Pilots.Expected/2))
 		}
 	}
 	return none

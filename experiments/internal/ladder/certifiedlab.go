@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
+	"time"
 
 	"github.com/geosweep/geosweep/experiments/internal/certify"
 	"github.com/geosweep/geosweep/experiments/internal/search"
@@ -23,9 +25,11 @@ type certifiedLab struct {
 	// earlier is the bound that the folder had when the search started, or +Inf.
 	earlier float64
 
-	pilots   []harness.Cell
-	expected float64
-	refusal  string
+	pilots  []harness.Cell
+	notes   search.Pilots
+	refusal string
+	// speed is the counted work that one worker did in a second of the latest attempt.
+	speed float64
 }
 
 // errStopped ends a search that is out of time or memory.
@@ -55,8 +59,9 @@ func searchCertified(ctx context.Context, m Model, r *search.Runner) error {
 	return lab.keepPilots()
 }
 
-func (l *certifiedLab) keepPilots() error {
-	return l.runner.KeepPilots(l.pilots, l.expected, l.refusal)
+func (l *certifiedLab) keepPilots() (err error) {
+	l.notes, err = l.runner.KeepPilots(l.pilots, l.notes, l.refusal)
+	return err
 }
 
 // The metrics of a trial, in the order of its values.
@@ -136,6 +141,9 @@ func (l *certifiedLab) Run(ctx context.Context, b certify.Batch, trials int) ([]
 	if err != nil || !complete {
 		return nil, cmp.Or(err, errStopped)
 	}
+	if !b.Pilot {
+		l.speed = l.blocks.Work(b.Design) / results.Work()[0].Seconds
+	}
 	return outcomes(func(metric string) []float64 { return search.Values(results.Series(0)[0], cell, metric) }), nil
 }
 
@@ -173,6 +181,19 @@ func (l *certifiedLab) End(b certify.Batch, trials int) error { return l.runner.
 
 // Forecast implements [certify.Lab].
 func (l *certifiedLab) Forecast(seconds float64) error {
-	l.expected = seconds
+	l.notes.Expected = seconds
 	return l.keepPilots()
+}
+
+// WorkLeft implements [certify.Lab].
+func (l *certifiedLab) WorkLeft() float64 {
+	workers := cmp.Or(l.runner.Options().Workers, runtime.GOMAXPROCS(0))
+	return time.Until(l.runner.Deadline).Seconds() * float64(workers) * l.speed
+}
+
+// StageWork implements [certify.Lab].
+func (l *certifiedLab) StageWork(stage int, proposed float64) (float64, error) {
+	l.notes.StageWork = map[int]float64{stage: proposed}
+	err := l.keepPilots()
+	return l.notes.StageWork[stage], err
 }

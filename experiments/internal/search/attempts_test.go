@@ -76,7 +76,7 @@ func TestProcessesInOneFolderShareOneLevel(t *testing.T) {
 	}
 
 	later := newRunner(dir, "model", "a later revision")
-	if err := later.KeepPilots([]harness.Cell{later.attemptCell(-1, 10)}, 5, ""); err != nil {
+	if _, err := later.KeepPilots([]harness.Cell{later.attemptCell(-1, 10)}, Pilots{}, ""); err != nil {
 		t.Fatal(err)
 	}
 	if err := newRunner(dir, "another model", "").schedule.Plan.Save(dir); err != nil {

@@ -24,9 +24,8 @@ type Record struct {
 	Refusal string         `json:"refusal,omitempty"`
 	Cells   []harness.Cell `json:"-"`
 
-	// Expected is the work, in seconds of one core, after which an open-ended search expects its first result. The
-	// record that has it lists the search's pilots, and only ever grows.
-	Expected float64 `json:"expected_seconds,omitempty"`
+	// Pilots is set in the record of an open-ended search's pilots, which only ever grows.
+	Pilots *Pilots `json:"pilots,omitempty"`
 	// Attempt is set in the record of an attempt at a certificate, which has one cell and is never replaced.
 	Attempt *Attempt `json:"attempt,omitempty"`
 }
@@ -136,23 +135,8 @@ func (p *Plan) Merge(other *Plan) {
 			attempts.merge(record)
 		case !isKnown:
 			p.Records = append(p.Records, record)
-		case record.Expected > 0 && record.Version == p.Records[i].Version:
-			p.Records[i] = p.Records[i].extended(record.Cells, record.Expected)
+		case record.Pilots != nil && record.Version == p.Records[i].Version:
+			p.Records[i] = p.Records[i].extended(record.Cells, *record.Pilots)
 		}
 	}
-}
-
-// extended returns a record of pilots with those of the cells that it lacks.
-func (r Record) extended(cells []harness.Cell, expected float64) Record {
-	known := map[string]bool{}
-	for _, cell := range r.Cells {
-		known[cell.Identity] = true
-	}
-	r.Cells, r.Expected = slices.Clip(r.Cells), max(r.Expected, expected)
-	for _, cell := range cells {
-		if !known[cell.Identity] {
-			r.Cells = append(r.Cells, cell)
-		}
-	}
-	return r
 }

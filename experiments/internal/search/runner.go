@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/geosweep/geosweep/harness"
@@ -56,22 +55,6 @@ func (r *Runner) newRecord(cells []harness.Cell) Record {
 func (r *Runner) store(record Record) error {
 	plan := r.schedule.Plan
 	return plan.update(r.schedule.Dir, func() { plan.set(record) })
-}
-
-// KeepPilots adds to the pilots that an open-ended search has recorded in this and earlier runs. See [Record] for
-// the other arguments.
-func (r *Runner) KeepPilots(cells []harness.Cell, expected float64, refusal string) error {
-	records, old := r.schedule.Plan.Records, r.newRecord(nil)
-	isOld := func(o Record) bool { return o.Key == old.Key && o.Version == old.Version && o.Attempt == nil }
-	if i := slices.IndexFunc(records, isOld); i >= 0 {
-		old = records[i]
-	}
-	record := old.extended(cells, expected)
-	record.Refusal = refusal
-	if len(record.Cells) == len(old.Cells) && record.Expected == old.Expected && refusal == old.Refusal {
-		return nil
-	}
-	return r.store(record)
 }
 
 // Gather runs the cells' missing trials until the deadline or the end of ctx, and returns all their values. A shard
