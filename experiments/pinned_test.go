@@ -12,6 +12,7 @@ import (
 
 	"github.com/geosweep/geosweep/experiments"
 	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/internal/certify"
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
@@ -95,6 +96,31 @@ func TestValuesChangeOnlyWithTheirRevision(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkPins(t, sought)
+}
+
+func TestCertifiedTrialsChangeOnlyWithTheirRevision(t *testing.T) {
+	models, err := experiments.Parse("pinned", []byte(pinnedBounds), experiments.Options{
+		Set: []string{"location_noise=[0,0.2]"}, Without: config.NeedAll,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var trials []pinnedTrial
+	for _, p := range models.Points {
+		// The intensity is near the threshold, where some votes are too close to decide.
+		design := certify.Design{Lambda: 5 * p.Model.Lambda0(), Side: 8, Effort: 0.25}
+		batch, hash := certify.Batch{Design: design, Stream: "pinned"}, sha256.New()
+		trial := certify.NewTrial(certify.NewModel(p.D, p.Model.Functions, p.LocationNoise), design)
+		for number := range 8 {
+			outcome := trial.Run(t.Context(), batch.Key(p.Seed, number))
+			fmt.Fprintf(hash, "%t %.9g ", outcome.Bad, outcome.Overlap)
+		}
+		trials = append(trials, pinnedTrial{
+			identity: fmt.Sprintf("%s %s location_noise=%v", certify.Version(), p.Signature(), p.LocationNoise),
+			digest:   fmt.Sprintf("%.8x", hash.Sum(nil)),
+		})
+	}
+	checkPinFile(t, filepath.Join("testdata", "pinned", "bad_pair.txt"), trials)
 }
 
 // checkPins compares the first trial of each cell with testdata/pinned, which has a file for each kind of cell.

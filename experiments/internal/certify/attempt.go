@@ -1,35 +1,6 @@
 package certify
 
-import (
-	"math"
-
-	"github.com/geosweep/geosweep/harness/number"
-)
-
-// TotalLevel bounds the sum of the levels of all attempts for one model, and so the chance of any false certificate.
-const TotalLevel = 1e-4
-
-const (
-	// A new attempt gets one part in newParts of the level that is left. So the attempts of a long search use about
-	// a third of the total, and each needs only 1.4 times the trials of one that had it all.
-	newParts = 32
-	// An attempt from another folder keeps up to one part in mergedParts of what is left. So none loses any of its
-	// level until three quarters of the total are spent.
-	mergedParts = 8
-)
-
-// NewLevel returns the level of an attempt that follows others whose levels sum to spent.
-func NewLevel(spent float64) float64 { return partOfRest(spent, newParts) }
-
-// MergedLevel returns what an attempt keeps of its level when it joins others whose levels sum to spent. That does not
-// depend on its own trials, as the level of a test must not.
-func MergedLevel(level, spent float64) float64 { return min(level, partOfRest(spent, mergedParts)) }
-
-func partOfRest(spent, parts float64) float64 {
-	// The margin keeps the sum below the total however it is rounded.
-	const margin = 1e-9 * TotalLevel
-	return number.Round(max(TotalLevel-margin-spent, 0)/parts, 2)
-}
+import "math"
 
 // Attempt is a design and a level that were fixed before any of its trials ran.
 type Attempt struct {
@@ -41,7 +12,7 @@ type Attempt struct {
 // The tests' constants. Stored attempts are judged by them, so they must never change.
 const (
 	// hopedBadRate is the alternative to MaxBadRate in the likelihood ratio.
-	hopedBadRate = 0.002
+	hopedBadRate = 0.0015
 	// stake is the share of its wealth that the test of the overlap bets on each trial. It may be up to 1/MinOverlap.
 	stake = 1
 )

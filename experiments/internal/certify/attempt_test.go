@@ -48,13 +48,13 @@ func TestTheTestsKeepTheirLevelWhenStoppedAndResumed(t *testing.T) {
 func TestAVerdictIsThatOfTheFirstTrialThatPasses(t *testing.T) {
 	attempt := Attempt{Level: TotalLevel}
 	outcomes := slices.Repeat([]Outcome{{Overlap: 0.9}}, 2000)
-	// ln(10⁴)/ln(0.998/0.99) = 1144.4, and a bad pair takes back ln 5, or 200 trials.
-	if v := attempt.Judge(outcomes); !v.Certified || v.Trials != 1145 || math.Abs(v.Overlap-0.9) > 1e-9 {
+	// ln(10⁴)/ln(0.9985/0.99) = 1077.3, and a bad pair takes back ln(0.01/0.0015), or 221.9 trials.
+	if v := attempt.Judge(outcomes); !v.Certified || v.Trials != 1078 || math.Abs(v.Overlap-0.9) > 1e-9 {
 		t.Errorf("without a bad pair: %+v", v)
 	}
 	outcomes[7].Bad = true
 	want := attempt.Judge(outcomes)
-	if !want.Certified || want.Trials != 1346 || want.Bad != 1 {
+	if !want.Certified || want.Trials != 1301 || want.Bad != 1 {
 		t.Errorf("with one: %+v", want)
 	}
 	for i := want.Trials; i < len(outcomes); i++ {
@@ -69,15 +69,17 @@ func TestAVerdictIsThatOfTheFirstTrialThatPasses(t *testing.T) {
 }
 
 func TestLevelsNeverExceedTheTotal(t *testing.T) {
-	spent := 0.0
+	var spending Spending
+	sum := 0.0
 	for attempt := range 5000 {
-		level := NewLevel(spent)
-		if attempt%7 == 6 {
-			level = MergedLevel(NewLevel(0), spent)
+		level := spending.NewLevel()
+		if attempt%2 == 1 {
+			level = spending.MergedLevel(TotalLevel)
 		}
-		spent += level
-		if spent > TotalLevel || attempt < 50 && level < 1e-7 {
-			t.Fatalf("attempt %d has the level %g, and all have %g", attempt, level, spent)
+		spending = spending.With(level)
+		sum += level
+		if sum > TotalLevel || level < 1e-17 {
+			t.Fatalf("attempt %d has the level %g, and all have %g", attempt, level, sum)
 		}
 	}
 }

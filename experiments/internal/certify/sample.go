@@ -28,6 +28,7 @@ func (t *Trial) draw(ctx context.Context, key random.Key) (sample, error) {
 		s.labels[i] = int8(2*source.IntN(2) - 1)
 	}
 	truth := displace(s.Cloud, t.model.Noise, source)
+	s.Edges = space.Resize(s.Edges, t.edges)[:0]
 	join := func(p space.Pair, r, mark float64) {
 		probability := t.model.Functions.In.At(r)
 		if mark < probability && s.labels[p.I] != s.labels[p.J] {
@@ -53,7 +54,9 @@ func (t *Trial) draw(ctx context.Context, key random.Key) (sample, error) {
 func (t *Trial) place(source *rand.Rand) space.Cloud {
 	d, side := t.model.D, t.design.Side
 	cloud := space.Cloud{Window: space.Window{D: d, Side: 2 * side}}
-	meanGap := side / t.model.nodes(t.design)
+	nodes := t.model.nodes(t.design)
+	cloud.X = space.Resize(cloud.X, 2*d*int(nodes))[:0]
+	meanGap := side / nodes
 	for x := 0.0; ; {
 		x += float64(meanGap * source.ExpFloat64())
 		if x >= 2*side {

@@ -25,7 +25,7 @@ type coinLab struct {
 	model    Model
 	stored   map[Batch]map[int]Outcome
 	attempts map[Batch]Attempt
-	spent    float64
+	spent    Spending
 	forecast float64
 	works    map[int]float64
 }
@@ -99,8 +99,8 @@ func (l *coinLab) RunShare(_ context.Context, b Batch, trials int) error {
 
 func (l *coinLab) Begin(b Batch, _ int) (float64, bool, error) {
 	if _, known := l.attempts[b]; !known {
-		l.attempts[b] = Attempt{Design: b.Design, Level: NewLevel(l.spent)}
-		l.spent += l.attempts[b].Level
+		l.attempts[b] = Attempt{Design: b.Design, Level: l.spent.NewLevel()}
+		l.spent = l.spent.With(l.attempts[b].Level)
 	}
 	return l.attempts[b].Level, true, nil
 }
@@ -159,8 +159,7 @@ func TestTheSearchTurnsWorkIntoABound(t *testing.T) {
 			gaps = append(gaps, (lab.search(t, 0)-planarThreshold)/(ideal-planarThreshold))
 		}
 		slices.Sort(gaps)
-		t.Logf("work %g: ideal %.3f, gaps %.2f", work, ideal, gaps)
-		if gaps[len(gaps)/2] > 1.9 || gaps[len(gaps)-1] > 2.8 {
+		if gaps[len(gaps)/2] > 1.7 || gaps[len(gaps)-1] > 2.8 {
 			t.Errorf("with the work %g, the gaps are %.2f times the ideal one", work, gaps)
 		}
 	}

@@ -13,12 +13,12 @@ const (
 	// DefaultStages take about 40 s.
 	DefaultStages = 3
 	// firstWork is the work of a trial in the first stage's attempt.
-	firstWork = 1.7e-3
+	firstWork = 1.9e-3
 	// growth is the usual factor on the work from stage to stage. A search that is stopped at the worst moment has
 	// spent growth²/(growth − 1) times the work of its last attempt, which is least at 2, and 4% more here.
 	growth = 2.5
 	// usualTrials is the mean number of trials in which an attempt at the aimed rate is certified.
-	usualTrials = 1900
+	usualTrials = 1750
 	// stageTrials is a stage's work over that of one trial of its attempt. Pilots take some batches to come near.
 	stageTrials = usualTrials + (nearBatches+3)*pilotTrials/pilotRatio
 )

@@ -31,12 +31,14 @@ type Trial struct {
 	model    Model
 	design   Design
 	split    split
+	edges    int // about as many as a sample has
 	estimate func(context.Context, detect.Input) (detect.Result, error)
 }
 
 // NewTrial returns the trial of a design, with the multiscale estimator.
 func NewTrial(m Model, design Design) *Trial {
-	return &Trial{model: m, design: design, split: newSplit(m, design), estimate: detect.Multiscale}
+	edges := 2 * m.block(design).MeanPairs(m.Functions.Mean(), design.Lambda)
+	return &Trial{model: m, design: design, split: newSplit(m, design), edges: int(edges), estimate: detect.Multiscale}
 }
 
 // Run returns the outcome of a key. A failure is an outcome too: to draw such a trial again could hide bad pairs. If

@@ -18,8 +18,8 @@ type Attempt struct {
 // ledger is an index of a plan's attempts.
 type ledger struct {
 	plan   *Plan
-	places map[attemptName]int // in the plan's records
-	spent  map[string]float64  // the sum of the levels, by key
+	places map[attemptName]int         // in the plan's records
+	spent  map[string]certify.Spending // by key
 }
 
 type attemptName struct{ key, identity string }
@@ -27,11 +27,11 @@ type attemptName struct{ key, identity string }
 func nameOf(r Record) attemptName { return attemptName{key: r.Key, identity: r.Cells[0].Identity} }
 
 func (p *Plan) ledger() *ledger {
-	l := &ledger{plan: p, places: map[attemptName]int{}, spent: map[string]float64{}}
+	l := &ledger{plan: p, places: map[attemptName]int{}, spent: map[string]certify.Spending{}}
 	for i, record := range p.Records {
 		if record.Attempt != nil {
 			l.places[nameOf(record)] = i
-			l.spent[record.Key] += record.Attempt.Level
+			l.spent[record.Key] = l.spent[record.Key].With(record.Attempt.Level)
 		}
 	}
 	return l
@@ -50,7 +50,7 @@ func (l *ledger) add(record Record, level float64) {
 	attempt.Level = level
 	record.Attempt = &attempt
 	l.places[nameOf(record)] = len(l.plan.Records)
-	l.spent[record.Key] += level
+	l.spent[record.Key] = l.spent[record.Key].With(level)
 	l.plan.Records = append(l.plan.Records, record)
 }
 
@@ -58,7 +58,7 @@ func (l *ledger) add(record Record, level float64) {
 func (l *ledger) merge(record Record) {
 	own := l.find(record)
 	if own == nil {
-		l.add(record, certify.MergedLevel(record.Attempt.Level, l.spent[record.Key]))
+		l.add(record, l.spent[record.Key].MergedLevel(record.Attempt.Level))
 	} else if record.Attempt.Ended {
 		own.end(record.Cells[0].Trials)
 	}
@@ -90,7 +90,7 @@ func (r *Runner) Begin(design certify.Design, cell harness.Cell) (level float64,
 	err = plan.update(r.schedule.Dir, func() {
 		l := plan.ledger()
 		if l.find(record) == nil {
-			l.add(record, certify.NewLevel(l.spent[record.Key]))
+			l.add(record, l.spent[record.Key].NewLevel())
 		}
 		level = l.find(record).Attempt.Level
 	})

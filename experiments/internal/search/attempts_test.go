@@ -64,7 +64,7 @@ func levels(t *testing.T, dir string) map[string]float64 {
 func TestProcessesInOneFolderShareOneLevel(t *testing.T) {
 	dir := t.TempDir()
 	var group errgroup.Group
-	for process := range 6 { // two for each of three seeds, which would need 1.1 times the total at the first level
+	for process := range 6 { // two for each of three seeds
 		group.Go(func() error { return newRunner(dir, "model", fmt.Sprint("seed=", process/2)).beginMany(12) })
 	}
 	if err := group.Wait(); err != nil {
@@ -86,7 +86,8 @@ func TestProcessesInOneFolderShareOneLevel(t *testing.T) {
 		t.Errorf("other commands changed the attempts from %v to %v", before, after)
 	}
 	other := newRunner(dir, "another model", "")
-	if level, err := other.Begin(certify.Design{}, other.attemptCell(0, 1)); err != nil || level != certify.NewLevel(0) {
+	level, err := other.Begin(certify.Design{}, other.attemptCell(0, 1))
+	if err != nil || level != (certify.Spending{}).NewLevel() {
 		t.Errorf("another model starts at the level %g: %v", level, err)
 	}
 }
@@ -96,7 +97,7 @@ func TestMergingKeepsLevelsWhileTheyFit(t *testing.T) {
 	merged := &Plan{Config: &spec.Config{}}
 	for seed := range 6 {
 		dir := t.TempDir()
-		if err := newRunner(dir, "model", fmt.Sprint("seed=", seed)).beginMany(8); err != nil {
+		if err := newRunner(dir, "model", fmt.Sprint("seed=", seed)).beginMany(3); err != nil {
 			t.Fatal(err)
 		}
 		for range 2 { // again changes nothing
@@ -116,7 +117,7 @@ func TestMergingKeepsLevelsWhileTheyFit(t *testing.T) {
 				lowered++
 			}
 		}
-		if len(now) != len(kept)+8 || (lowered > 0) != (seed >= 3) {
+		if len(now) != len(kept)+3 || (lowered > 0) != (seed >= 3) {
 			t.Errorf("folder %d: %d attempts in all, and %d of its own lowered", seed, len(now), lowered)
 		}
 		kept = now
