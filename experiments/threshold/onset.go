@@ -109,10 +109,12 @@ func (m *moments) doubt(all fits, onset Estimate, drift float64) *refusal {
 	noise := m.nodeNoise(onset.Value)
 
 	switch {
-	case crossing.High < leastCrossing+noise || largest.from >= len(largest.Lambdas)-1:
+	case largest.from >= len(largest.Lambdas)-1:
+		return largest.whyTooFew()
+	case crossing.High < leastCrossing+noise:
 		return &refusal{
-			"no onset: larger windows need a higher λ, and the curves meet only where overlap saturates",
-			"if there is one, it takes larger n and higher λ to see it",
+			"no onset shows: the curves meet only where overlap saturates",
+			"if there is one, it takes more trials or larger n",
 		}
 	case onset.Low > last:
 		return &refusal{fmt.Sprintf("not bracketed: the curves do not cross up to λ = %.4g", last), "add higher values of λ"}
@@ -157,7 +159,7 @@ func (m *moments) disagreement(onset, crossing Estimate) *refusal {
 		return nil
 	}
 	return &refusal{
-		fmt.Sprintf("no onset: the curve of n = %g does not pass where the others cross", largest.Volume),
-		"if there is one, it takes larger n to see it",
+		fmt.Sprintf("no onset shows: the curve of n = %g does not pass where the others cross", largest.Volume),
+		"if there is one, it takes larger n",
 	}
 }

@@ -18,6 +18,8 @@ const (
 	onsetNodes = 500
 	// firstOnsetTrials are those of the largest torus, before which no interval is believed.
 	firstOnsetTrials = 64
+	// saturationTrials are the fewest on which a search gives up, since few trials may miss the rare failures.
+	saturationTrials = 200
 	// mostOnsetTrials bound the memory of a search's values.
 	mostOnsetTrials = 1e6
 	// A torus has been explored once it has points on both sides of these excesses, and three between them.
@@ -156,7 +158,7 @@ func (s *onsetSearch) refine(precision float64) error {
 		c = s.problem.FitOnset(s.curves, true)
 		larger := onsetRatio * s.curves[len(s.curves)-1].Volume
 		switch {
-		case c.Precision() <= precision || c.saturates || s.ended:
+		case c.Precision() <= precision || s.ended || c.saturates && trials >= saturationTrials:
 			return nil
 		case !c.Decided():
 			trials = trials * 3 / 2

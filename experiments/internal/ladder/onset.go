@@ -121,7 +121,7 @@ func (l Ladder) aboveLowerBounds(onset threshold.Estimate) threshold.Estimate {
 			continue
 		}
 		if onset.High < bound.Low {
-			return threshold.Undecided("no onset: the curves cross below " + bound.Name +
+			return threshold.Undecided("no onset shows: the curves cross below " + bound.Name +
 				", where no estimator works in all of space; it takes larger n")
 		}
 		onset = onset.AtLeast(bound.Low)
