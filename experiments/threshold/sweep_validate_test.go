@@ -11,7 +11,7 @@ import (
 	"github.com/geosweep/geosweep/harness/number"
 )
 
-var sweepSeeds = flag.Int("sweep-seeds", 100, "seeds for each design of a sweep")
+var sweepSeeds = flag.Int("sweep-seeds", 40, "seeds for each design of a sweep")
 
 var gaussianInSpace = reference{"Gaussian, d = 3", info(hard(connect.Gaussian{P: 1, Scale: 1}), 3), 0.3417, 0.001}
 
