@@ -207,7 +207,7 @@ func TestManyModelsGiveAComparisonAndFewDiagnostics(t *testing.T) {
 	if len(figures) != 5 || figures[0].Name != "ladder-comparison" || len(figures[0].Panels[0].Y.Ticks) != 6 {
 		t.Fatalf("%d figures, the first %s", len(figures), figures[0].Name)
 	}
-	if top := figures[0].Panels[0].X.Max; top > 10 || !strings.Contains(figures[0].Note, "There λ₂ is ") {
+	if top := figures[0].Panels[0].X.Max; top > 10 || !strings.Contains(figures[0].Note, "Off the axis, λ₂ is ") {
 		t.Errorf("the axis ends at %g: %s", top, figures[0].Note)
 	}
 	plot, err := report.Plot(PlotOptions{Y: []string{"lambda1"}, Where: "d == 2 and b == 0.2", Evidence: true})

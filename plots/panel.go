@@ -153,11 +153,11 @@ func (c *chart) remarks() []string {
 		}
 	}
 	remarks := slices.Concat(c.view.remarks, c.arrangeMarks(c.Marks).remarks())
-	switch {
-	case beyond:
+	if beyond {
 		remarks = append(remarks, "Arrows mark values beyond the axis.")
-	case infinite:
-		remarks = append(remarks, "Arrows mark infinite values.")
+	}
+	if infinite {
+		remarks = append(remarks, "Double arrows mark infinite values.")
 	}
 	if dropped {
 		remarks = append(remarks, "Values of 0 or less do not show on a log axis.")

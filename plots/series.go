@@ -59,17 +59,6 @@ type curve struct {
 
 func (c curve) places(i int) bool { return c.x.places(c.X[i]) && c.y.places(c.Y[i]) }
 
-// leavesFrame reports whether a point gets an arrow. A reference line simply runs out of the frame.
-func (c curve) leavesFrame(i int) bool {
-	if c.Horizontal {
-		return c.x.exceeds(c.X[i]) && c.y.covers(c.Y[i]) && c.Kind == Points
-	}
-	if c.Kind == Reference && finite(c.Y[i]) {
-		return false
-	}
-	return c.y.exceeds(c.Y[i]) && c.x.covers(c.X[i])
-}
-
 // stretches returns the runs of consecutive points that keep accepts.
 func (c curve) stretches(keep func(i int) bool) [][]int {
 	var all [][]int
@@ -120,10 +109,10 @@ func (d *drawing) curves(curves []curve) {
 	for _, c := range curves {
 		d.line(c)
 	}
-	arrows := map[point]int{}
+	var tips []point
 	for _, c := range curves {
 		d.markers(c)
-		d.arrows(c, arrows)
+		tips = d.arrows(c, tips)
 	}
 }
 
@@ -199,34 +188,6 @@ func (d *drawing) markers(c curve) {
 		}
 		d.marker(c.style, p, markerRadius)
 		last = p
-	}
-}
-
-// arrows points to the values beyond the frame. Arrows to one place stand side by side, which taken counts.
-func (d *drawing) arrows(c curve, taken map[point]int) {
-	const length, head, halfWidth, pitch = 9.0, 3.5, 1.6, 3.4
-	for i := range c.X {
-		if !c.leavesFrame(i) {
-			continue
-		}
-		target := c.at(c.X[i], c.Y[i])
-		tip := c.frame.clamp(target)
-		inward := point{0, math.Copysign(1, tip.y-target.y)}
-		aside := point{math.Copysign(1, (c.frame.left+c.frame.right)/2-tip.x), 0}
-		shift := point{0, pitch * float64(taken[tip])}
-		if c.Horizontal { // rows are close together, so these stand one behind another
-			inward = point{math.Copysign(1, tip.x-target.x), 0}
-			aside = point{0, 1}
-			shift = point{(length + 1) * float64(taken[tip]), 0}
-		}
-		taken[tip]++
-		at := func(in, side float64) point {
-			in += shift.x + 1
-			side += shift.y
-			return point{tip.x + in*inward.x + side*aside.x, tip.y + in*inward.y + side*aside.y}
-		}
-		d.fill(c.style.pen.colour, []point{at(0, 0), at(head, halfWidth), at(head, -halfWidth)})
-		d.segment(pen{colour: c.style.pen.colour, width: referenceWidth}, at(head, 0), at(length, 0))
 	}
 }
 

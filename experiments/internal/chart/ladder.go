@@ -81,7 +81,7 @@ func (r *Report) singleLadder(one view[model]) []figure {
 func (r *Report) ladderComparison(all view[model]) []figure {
 	const (
 		mostRows  = 40
-		rowHeight = 15
+		rowHeight = 17
 		rowShare  = 0.5 // over which the thresholds are spread, so that close ones do not hide each other
 	)
 	models := view[model](spread(all, mostRows))

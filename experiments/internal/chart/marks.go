@@ -181,21 +181,29 @@ func regions(thresholds []ladder.Threshold) []plots.Region {
 	return all
 }
 
-// sources says whose the thresholds are and how they were found. Those with one source share a sentence.
+// sources says whose the thresholds are and how they were found. A threshold gets the source that it has in most
+// models, and those with one source share a sentence.
 func sources(thresholds []ladder.Threshold) string {
-	var order []string
-	labels := map[string][]string{}
+	type credit struct{ label, source string }
+	counts := map[credit]int{}
+	commonest := map[string]string{} // by label
+	var labels []string
 	for _, t := range thresholds {
-		if labels[t.Source] == nil {
-			order = append(order, t.Source)
+		if _, seen := commonest[t.Label]; !seen {
+			labels = append(labels, t.Label)
 		}
-		if !slices.Contains(labels[t.Source], t.Label) {
-			labels[t.Source] = append(labels[t.Source], t.Label)
+		counts[credit{t.Label, t.Source}]++
+		if counts[credit{t.Label, t.Source}] >= counts[credit{t.Label, commonest[t.Label]}] {
+			commonest[t.Label] = t.Source
 		}
 	}
 	var sentences []string
-	for _, source := range order {
-		sentences = append(sentences, strings.Join(labels[source], ", ")+": "+source+".")
+	for _, label := range labels {
+		source := commonest[label]
+		sharing := slices.DeleteFunc(slices.Clone(labels), func(other string) bool { return commonest[other] != source })
+		if sharing[0] == label {
+			sentences = append(sentences, strings.Join(sharing, ", ")+": "+source+".")
+		}
 	}
 	return strings.Join(sentences, " ")
 }

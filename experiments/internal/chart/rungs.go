@@ -96,52 +96,47 @@ func (r rung) series(positions []float64, kind plots.Kind, horizontal bool) plot
 	return s
 }
 
-// lambdaScale returns a log axis for the rungs. An upper bound that another improves on is let off the axis if it is
-// far above all else, and the note then gives its values.
+// lambdaScale returns a log axis for the rungs. It reaches each model's best upper bound. A weaker one is let off the
+// axis if it is far above all else, and the note then gives its values.
 func lambdaScale(rungs []rung) (a plots.Axis, note string) {
 	const (
 		far    = 5   // times the largest other value
 		margin = 1.3 // at each end
 	)
 	a = plots.Axis{Label: lambdaAxis.label, Log: true}
-	least, most := math.Inf(1), 0.0
-	var weaker []rung
+	least, needed, most := math.Inf(1), 0.0, 0.0
 	for _, r := range rungs {
 		from, to := r.extent()
-		least = min(least, from)
-		if r.improvedOn(rungs) {
-			weaker = append(weaker, r)
-		} else {
-			most = max(most, to)
-		}
+		least, most = min(least, from), max(most, to)
+		_, to = r.unimproved(rungs).extent()
+		needed = max(needed, to)
 	}
-	top := most
-	for _, r := range weaker {
-		if _, to := r.extent(); to <= far*most {
-			top = max(top, to)
-		}
-	}
-	if top == 0 {
+	if most == 0 {
 		return a, ""
 	}
-	a.Min, a.Max = least/margin, top*margin
-	for _, r := range weaker {
+	if most > far*needed {
+		most = needed
+	}
+	a.Min, a.Max = least/margin, most*margin
+	for _, r := range rungs {
 		note = join(" ", note, r.beyond(a.Max))
 	}
 	return a, note
 }
 
-// improvedOn reports whether the rung is an upper bound, and another is lower in some model.
-func (r rung) improvedOn(rungs []rung) bool {
-	for _, other := range rungs {
-		for i, t := range r.thresholds {
-			better := other.thresholds[i]
-			if t.Kind == ladder.Upper && better.Kind == ladder.Upper && better.Value < t.Value {
-				return true
-			}
+// unimproved leaves out the models in which the rung is an upper bound and another is lower.
+func (r rung) unimproved(rungs []rung) rung {
+	var kept []ladder.Threshold
+	for i, t := range r.thresholds {
+		improves := func(other rung) bool {
+			return other.thresholds[i].Kind == ladder.Upper && other.thresholds[i].Value < t.Value
+		}
+		if t.Kind != ladder.Upper || !slices.ContainsFunc(rungs, improves) {
+			kept = append(kept, t)
 		}
 	}
-	return false
+	r.thresholds = kept
+	return r
 }
 
 // beyond gives the finite values above a limit, in a sentence.
@@ -152,30 +147,24 @@ func (r rung) beyond(limit float64) string {
 		return ""
 	}
 	values := slices.Compact([]string{valueText(off[0]), valueText(off[len(off)-1])})
-	return fmt.Sprintf("There %s is %s.", r.label, strings.Join(values, " to "))
+	return fmt.Sprintf("Off the axis, %s is %s.", r.label, strings.Join(values, " to "))
 }
 
-// rungsNote gives the commonest source of each rung, and the windows of those that depend on theirs.
+// rungsNote gives the source of each rung, and the windows of those that depend on theirs.
 func rungsNote(rungs []rung) string {
-	var typical []ladder.Threshold
+	var all []ladder.Threshold
 	for _, r := range rungs {
-		counts := map[string]int{}
 		var volumes []float64
-		var commonest ladder.Threshold
 		for _, t := range r.finite() {
-			counts[t.Source]++
-			if counts[t.Source] > counts[commonest.Source] || commonest.Name == "" {
-				commonest = t
-			}
 			volumes = append(volumes, t.Point.N)
 		}
-		if commonest.InOneWindow() {
-			ends := slices.Compact([]string{setting(slices.Min(volumes)), setting(slices.Max(volumes))})
-			commonest.Label += " at n = " + strings.Join(ends, " to ")
-		}
-		if commonest.Name != "" {
-			typical = append(typical, commonest)
+		for _, t := range r.finite() {
+			if t.InOneWindow() {
+				ends := slices.Compact([]string{setting(slices.Min(volumes)), setting(slices.Max(volumes))})
+				t.Label += " at n = " + strings.Join(ends, " to ")
+			}
+			all = append(all, t)
 		}
 	}
-	return sources(typical)
+	return sources(all)
 }
