@@ -20,7 +20,8 @@ func figuresOf(t *testing.T, measure string, set ...string) (*Report, []output.F
 }
 
 func measureFigures(r *Report, measure string) []output.Figure {
-	return slices.DeleteFunc(r.charts().Figures(), func(f output.Figure) bool { return !strings.HasPrefix(f.Name, measure) })
+	isOther := func(f output.Figure) bool { return !strings.HasPrefix(f.Name, measure) }
+	return slices.DeleteFunc(r.charts().Figures(), isOther)
 }
 
 // outline gives a figure's name, and the x axis and curves of its main panel.
@@ -40,8 +41,10 @@ func TestFiguresPlotAgainstWhatVariesAndPoolNothing(t *testing.T) {
 			"percolation-small-d2-torus against intensity λ: [n = 50]3 [n = 100]3",
 		}},
 		{[]string{"boundary=box,torus", withParam, usesParam}, []string{
-			"percolation-small-d2-box-b0-1 against intensity λ: []3", "percolation-small-d2-box-b0-2 against intensity λ: []3",
-			"percolation-small-d2-torus-b0-1 against intensity λ: []3", "percolation-small-d2-torus-b0-2 against intensity λ: []3",
+			"percolation-small-d2-box-b0-1 against intensity λ: []3",
+			"percolation-small-d2-box-b0-2 against intensity λ: []3",
+			"percolation-small-d2-torus-b0-1 against intensity λ: []3",
+			"percolation-small-d2-torus-b0-2 against intensity λ: []3",
 		}},
 		{[]string{"n=[50,100]", "lambda=['100/n','300/n','700/n']"}, []string{
 			"percolation-small-d2-torus against intensity λ: [n = 50]3 [n = 100]3",
@@ -50,7 +53,9 @@ func TestFiguresPlotAgainstWhatVariesAndPoolNothing(t *testing.T) {
 		{[]string{"lambda=3*lambda0", "n=[50,100]", withParam, usesParam}, []string{
 			"percolation-small-d2-torus-lambda-over-lambda0-3 against b: [n = 50]2 [n = 100]2",
 		}},
-		{[]string{"lambda=2", "d=[1,2,3]", "n=4^d"}, []string{"percolation-small-torus-lambda2 against dimension d: []3"}},
+		{[]string{"lambda=2", "d=[1,2,3]", "n=4^d"}, []string{
+			"percolation-small-torus-lambda2 against dimension d: []3",
+		}},
 		{[]string{"lambda=2"}, []string{"percolation-small-d2-torus against intensity λ: []1"}},
 		{[]string{"location_noise=[0,0.1]"}, []string{"percolation-small-d2-torus against intensity λ: []3"}},
 	} {
@@ -67,12 +72,14 @@ func TestFiguresPlotAgainstWhatVariesAndPoolNothing(t *testing.T) {
 
 func TestOverlapFigureShowsTheTableWithChanceAndLambda0(t *testing.T) {
 	report, figures := figuresOf(t, "overlap", "n=[50,100]", "lambda=[0.5,1,2]")
-	if got := outline(figures[0]); got != "overlap-small-d2-torus against intensity λ: [n = 50]3 [n = 100]3 [chance]3 [chance]3" {
+	const want = "overlap-small-d2-torus against intensity λ: [n = 50]3 [n = 100]3 [chance]3 [chance]3"
+	if got := outline(figures[0]); got != want {
 		t.Fatal(got)
 	}
 	panel := figures[0].Panels[0]
 	for i, row := range report.Table.Curve(report.Points[1].Place(), "overlap_multiscale") {
-		if s := panel.Series[1]; s.X[i] != row.Lambda || s.Y[i] != row.Mean || s.Low[i] != row.Low || s.High[i] != row.High {
+		s := panel.Series[1]
+		if s.X[i] != row.Lambda || s.Y[i] != row.Mean || s.Low[i] != row.Low || s.High[i] != row.High {
 			t.Errorf("point %d of %v is not %v", i, s, row)
 		}
 	}
@@ -82,7 +89,8 @@ func TestOverlapFigureShowsTheTableWithChanceAndLambda0(t *testing.T) {
 }
 
 func TestHugeSweepGivesFewFigures(t *testing.T) {
-	_, figures := figuresOf(t, "percolation", "connection.small.params={b={from=0,to=0.7,count=300}}", "f_out.p=b", "n=9")
+	_, figures := figuresOf(t, "percolation", "connection.small.params={b={from=0,to=0.7,count=300}}",
+		"f_out.p=b", "n=9")
 	if len(figures) != 8 || !strings.Contains(figures[0].Subtitle, "300") {
 		t.Errorf("%d figures: %s", len(figures), figures[0].Subtitle)
 	}
@@ -104,7 +112,8 @@ func setThreshold(r *Report, name string, value, low, high float64) {
 }
 
 func TestFiguresShowHowUncertainAThresholdIs(t *testing.T) {
-	report, _ := figuresOf(t, "overlap", "connection.small.params={b=[0,0.1,0.3]}", "f_out.p=b", "lambda=[1,2,4]", "n=16")
+	report, _ := figuresOf(t, "overlap", "connection.small.params={b=[0,0.1,0.3]}", "f_out.p=b",
+		"lambda=[1,2,4]", "n=16")
 	setThreshold(report, "lambda1", 2, 1.3, 2.9)
 	setThreshold(report, "lambda2", 3.2, 3, 3.6)
 	panel := measureFigures(report, "overlap")[1].Panels[0]
@@ -164,7 +173,8 @@ func TestCloseSettingsAreToldApart(t *testing.T) {
 
 func TestSubtitleShowsFunctionsAsTheyWereWritten(t *testing.T) {
 	_, figures := figuresOf(t, "distinguish", "lambda=1",
-		`f_in={shape="formula",f="0.9 - r/2",radius=1}`, "f_out.radius=d/4", `distinguish.g={shape="disk",p=0.45,radius=1}`)
+		`f_in={shape="formula",f="0.9 - r/2",radius=1}`, "f_out.radius=d/4",
+		`distinguish.g={shape="disk",p=0.45,radius=1}`)
 	for _, want := range []string{"formula(0.9 - r/2, radius = 1)", "radius = d/4", "g = disk(p = 0.45, radius = 1)"} {
 		if !strings.Contains(figures[0].Subtitle, want) {
 			t.Errorf("%q does not say %q", figures[0].Subtitle, want)

@@ -50,7 +50,8 @@ func testPlotCurves(t *testing.T, report *Report) {
 		{"nodes", "lambda*n", "d == 2 and b == 0.2", "λ·n: [n = 9]2 [n = 16]2"},
 		{"nodes", "b", "d == 2 and n == 9", "b: [λ/λ₀ = 1]3 [λ/λ₀ = 2]3"},
 		{"nodes", "lambda0", "d == 2 and n == 9 and lambda < 1.5*lambda0", "λ₀: []3"},
-		{"nodes,flow_joined_at_1", "", "d == 1 and n == 9 and b == 0.2", "intensity λ: [nodes]2 [probability of a path in I]2"},
+		{"nodes,flow_joined_at_1", "", "d == 1 and n == 9 and b == 0.2",
+			"intensity λ: [nodes]2 [probability of a path in I]2"},
 		{"flow_accuracy", "r", "d == 2 and n == 16 and b == 0.2 and lambda > 1.5*lambda0", "distance r: []2"},
 		{"lambda0,lambda2", "", "d == 2 and n == 16", "b: [λ₀]3 [λ₂]3"},
 		{"lambda0", "d", "", "dimension d: [b = 0.2]2 [b = 0.4]2 [b = 0.8]2"},
@@ -73,7 +74,7 @@ func testPlotNumbers(t *testing.T, report *Report) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if p.Figure.Title+p.Figure.Subtitle+p.Figure.Note != "" || !strings.Contains(p.Caption, "Sankararaman and Baccelli") {
+	if f := p.Figure; f.Title+f.Subtitle+f.Note != "" || !strings.Contains(p.Caption, "Sankararaman and Baccelli") {
 		t.Errorf("the figure is %v, with the caption %q", p.Figure, p.Caption)
 	}
 	panel := p.Figure.Panels[0]
@@ -122,7 +123,8 @@ func testPlotRefusals(t *testing.T, report *Report) {
 		"--evidence draws one model, and 6": {Y: []string{"lambda0"}, Evidence: true},
 	} {
 		_, err := report.Plot(options)
-		if _, isInput := errors.AsType[harness.InputError](err); !isInput || !regexp.MustCompile(want).MatchString(err.Error()) {
+		_, isInput := errors.AsType[harness.InputError](err)
+		if !isInput || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
@@ -146,7 +148,9 @@ func testPlotFiles(t *testing.T, report *Report) {
 
 	figure, _ := os.ReadFile(filepath.Join(out, "new/a.svg"))
 	users := map[string]string{
-		"edited.svg": strings.Replace(string(figure), "cmd", "mine", 1), "paper.pdf": "%PDF-1.5", "data.csv": "x,y\n1,2\n",
+		"edited.svg": strings.Replace(string(figure), "cmd", "mine", 1),
+		"paper.pdf":  "%PDF-1.5",
+		"data.csv":   "x,y\n1,2\n",
 	}
 	for name, text := range users {
 		if err := os.WriteFile(filepath.Join(out, name), []byte(text), 0o666); err != nil {

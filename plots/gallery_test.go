@@ -72,13 +72,14 @@ func awkward() Figure {
 	nan, inf := math.NaN(), math.Inf(1)
 	log := Axis{Label: "log axis", Log: true}
 	line := func(x, y []float64) []Series { return []Series{{Label: "series", X: x, Y: y}} }
+	gaps := line([]float64{1, 2, 3, 4, 5, nan}, []float64{1, 2, nan, inf, -inf, 3})
 	lone := Series{Label: "series"}
 	lone.Add(2, 0.5, 0.4, 0.7)
 	return Figure{Title: hostileText + " 中 😀\x00", Panels: []Panel{
 		{Title: "one point", X: log, Y: log, Series: []Series{lone}},
 		{Title: "zeros", X: log, Y: log, Series: line([]float64{0, 1, 2, 3}, []float64{0, 0, 0, 0})},
 		{Title: "constant", X: log, Y: log, Series: line([]float64{1.1, 1.2, 1.3}, []float64{7, 7, 7})},
-		{Title: "gaps", X: Axis{Min: nan}, Series: line([]float64{1, 2, 3, 4, 5, nan}, []float64{1, 2, nan, inf, -inf, 3})},
+		{Title: "gaps", X: Axis{Min: nan}, Series: gaps},
 		{Title: "wide", X: log, Series: line([]float64{1e-9, 1, 1e12}, []float64{-1e7, 0, 3e7})},
 		{Title: "nearly zero", Y: log, Series: line([]float64{1, 2, 3, 4}, []float64{0.8, 0.1, 0.003, 1e-18})},
 		{Title: "empty", Marks: []Mark{{Label: "λ₁", X: inf}, {Label: "none", X: nan}}},

@@ -104,11 +104,17 @@ type page struct {
 
 // draw places everything from the top down; the page is as tall as that takes.
 func (p page) draw() (*drawing, error) {
-	d := &drawing{width: p.width()}
 	charts, err := p.charts()
+	if p.Width == 0 { // a figure that chooses its width makes room for its labels
+		for err != nil && p.width() < largestPage {
+			p.Width = p.width() + panelWidth
+			charts, err = p.charts()
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
+	d := &drawing{width: p.width()}
 	left, right := pageMargin, d.width-pageMargin
 	y := d.paragraph(titleFace, p.Title, left, right, pageMargin, alignLeft)
 	y = d.paragraph(subtitleFace, p.Subtitle, left, right, y, alignLeft)

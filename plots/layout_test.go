@@ -47,6 +47,8 @@ func TestTextIsLegibleAndClearOfDataAndOfOtherText(t *testing.T) {
 		Series: []Series{sigmoid(long, 1), sigmoid(strings.Repeat("x", 300), 2)},
 		Marks:  slices.Repeat([]Mark{{Label: "crowded", X: 5}}, 9),
 	}}, 2)}
+	wordy := Panel{Y: Axis{Label: long + long}, Series: []Series{sigmoid("", 1)}}
+	figures["wordy"] = Figure{Panels: []Panel{wordy, wordy, wordy}}
 	for _, width := range []float64{45, 60, 120, 300} {
 		f := transition()
 		f.Width = width * Millimetre
@@ -117,7 +119,8 @@ func TestEveryAxisHasLabelledTicks(t *testing.T) {
 }
 
 func TestRoundingErrorDoesNotStretchALogAxis(t *testing.T) {
-	c := newChart(Panel{Y: Axis{Log: true}, Series: []Series{{X: []float64{1, 2, 3}, Y: []float64{1, 0.01, 3e-17}}}}, 200)
+	s := Series{X: []float64{1, 2, 3}, Y: []float64{1, 0.01, 3e-17}}
+	c := newChart(Panel{Y: Axis{Log: true}, Series: []Series{s}}, 200)
 	if decades := c.y.to - c.y.from; decades > 2.2 {
 		t.Errorf("the axis spans %g decades", decades)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"image/color"
 	"slices"
-	"strings"
 )
 
 // Lengths of a legend, in points.
@@ -23,12 +22,14 @@ type entry struct {
 	bar   bool // the line is that of an interval
 }
 
-// rank puts the curves of a legend before the intervals of marks, and those before the regions.
+// rank orders a legend: curves, reference lines, the intervals of marks, and regions.
 func (e entry) rank() int {
 	switch {
 	case e.patch.A > 0 && e.style.pen.colour.A == 0:
-		return 2
+		return 3
 	case e.bar:
+		return 2
+	case e.patch.A == 0 && e.style.marker == nil:
 		return 1
 	}
 	return 0
@@ -81,7 +82,7 @@ func (l legend) draw(d *drawing, corner point, right float64) (bottom float64) {
 		y := corner.y
 		for _, e := range column {
 			d.swatch(e, point{x, y + smallFace.lineHeight()/2})
-			y = d.paragraph(smallFace, strings.ReplaceAll(e.label, "\n", " "), x+swatchWidth+swatchGap, right, y, alignLeft)
+			y = d.paragraph(smallFace, drawable(e.label), x+swatchWidth+swatchGap, right, y, alignLeft)
 		}
 		x += columnWidth(column) + columnGap
 		bottom = max(bottom, y)

@@ -45,7 +45,8 @@ type markLayout struct {
 func (a axes) arrangeMarks(marks []Mark) markLayout {
 	var l markLayout
 	total := -captionGap
-	for _, m := range slices.SortedStableFunc(slices.Values(marks), func(p, q Mark) int { return cmp.Compare(p.X, q.X) }) {
+	leftToRight := func(p, q Mark) int { return cmp.Compare(p.X, q.X) }
+	for _, m := range slices.SortedStableFunc(slices.Values(marks), leftToRight) {
 		if a.x.covers(m.X) {
 			l.marks = append(l.marks, placedMark{Mark: m, caption: m.Caption()})
 			total += smallFace.width(m.Caption()) + captionGap

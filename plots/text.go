@@ -168,7 +168,8 @@ func (d *drawing) text(f face, text string, at point, align alignment) {
 // upright draws one line that reads upwards, centred on at.
 func (d *drawing) upright(f face, text string, at point) {
 	anchor := point{at.x + middleHeight*f.size, at.y}
-	d.texts = append(d.texts, placedText{text: drawable(text), face: f, anchor: anchor, align: alignCentre, upright: true})
+	placed := placedText{text: drawable(text), face: f, anchor: anchor, align: alignCentre, upright: true}
+	d.texts = append(d.texts, placed)
 }
 
 // paragraph draws wrapped text downwards from top, and returns where it ends.

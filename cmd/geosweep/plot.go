@@ -21,9 +21,9 @@ func plotCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "plot DIR --y NAME[,NAME…] --out FILE",
 		Short: "Draw any metrics or thresholds of a folder, as a figure for a paper",
-		Long: "Draw metrics or thresholds against an expression. --x and --where may use the columns of summary.csv and the\n" +
-			"model's thresholds. Each combination that remains is a curve. The caption goes to standard output, and the\n" +
-			"plotted numbers to a CSV file beside the figure. Nothing is simulated.",
+		Long: "Draw metrics or thresholds against an expression. --x and --where may use the columns of\n" +
+			"summary.csv and the model's thresholds. Each combination that remains is a curve. The caption goes to\n" +
+			"standard output, and the plotted numbers to a CSV file beside the figure. Nothing is simulated.",
 		Example: "  geosweep plot results/quick --y overlap_multiscale --x lambda/lambda1 --out overlap.pdf\n" +
 			"  geosweep plot results/ladder --y lambda0,lambda1 --x b --where 'b < 0.5' --log y --out bounds.svg",
 		Args: cobra.ExactArgs(1),

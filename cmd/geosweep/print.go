@@ -87,7 +87,8 @@ func printFiles(c *cobra.Command, r *experiments.Report) {
 
 func trialsLine(work []harness.Work) string {
 	total := harness.Total(work)
-	line := fmt.Sprintf("%s of %s trials done, %s left", count(total.Wanted-total.Left), count(total.Wanted), count(total.Left))
+	line := fmt.Sprintf("%s of %s trials done, %s left",
+		count(total.Wanted-total.Left), count(total.Wanted), count(total.Left))
 	if total.Failed > 0 {
 		line += fmt.Sprintf(", of which %s failed", count(total.Failed))
 	}

@@ -14,8 +14,8 @@ func tableCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "table DIR",
 		Short: "Print a folder's thresholds as one table, for a paper",
-		Long: "Print a row for each model and a column for each threshold, then the ratio of the best upper bound to the\n" +
-			"best lower one. Notes say whose each threshold is. The LaTeX is a tabular that needs no package.",
+		Long: "Print a row for each model and a column for each threshold, then the ratio of the best upper bound\n" +
+			"to the best lower one. Notes say whose each threshold is. The LaTeX is a tabular that needs no package.",
 		Example: "  geosweep table results/ladder --format latex > ladder.tex",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {

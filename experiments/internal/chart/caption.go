@@ -91,7 +91,8 @@ func (q *query) xAxis(s selection) plots.Axis {
 		a.Log = false
 		return a
 	}
-	label := identifier.ReplaceAllStringFunc(q.X, func(name string) string { return cmp.Or(q.scope.labels[name], name) })
+	symbol := func(name string) string { return cmp.Or(q.scope.labels[name], name) }
+	label := identifier.ReplaceAllStringFunc(q.X, symbol)
 	return plots.Axis{Label: strings.NewReplacer("**", "^", "*", "·", "-", "−").Replace(label)}
 }
 
@@ -107,7 +108,7 @@ func (q *query) caption(s selection, panel plots.Panel, marks []mark) string {
 	what := fmt.Sprintf("The figure shows %s against %s.", strings.Join(subjects, ", "), cmp.Or(panel.X.Label, q.X))
 
 	var thresholds []ladder.Threshold
-	how := "Bars are 95% intervals."
+	how := ""
 	for _, m := range s.view {
 		if m.threshold != nil {
 			thresholds = append(thresholds, *m.threshold)
@@ -115,12 +116,18 @@ func (q *query) caption(s selection, panel plots.Panel, marks []mark) string {
 	}
 	if len(thresholds) < len(s.view) {
 		how = meansNote(s.view)
+	} else if slices.ContainsFunc(thresholds, ladder.Threshold.HasInterval) {
+		how = "Bars are 95% intervals."
 	}
 	for _, m := range marks {
 		thresholds = append(thresholds, m.threshold)
 	}
 	scales, scaling := q.scaling(s)
-	return join(" ", what, "Setting: "+subtitle(q.report, s.view)+".", how, scaling, sources(append(thresholds, scales...)))
+	setting := subtitle(q.report, s.view)
+	if setting != "" {
+		setting = "Setting: " + setting + "."
+	}
+	return join(" ", what, setting, how, scaling, sources(append(thresholds, scales...)))
 }
 
 // scaling gives the thresholds that x reads. Their errors move a whole curve, and its bars do not show them.

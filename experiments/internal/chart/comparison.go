@@ -74,7 +74,8 @@ func (r *Report) timesAt(means view[reading]) view[reading] {
 				break
 			}
 			if t.Estimator != "" {
-				times = append(times, reading{site: at, name: t.Estimator, value: t.Seconds, low: math.NaN(), high: math.NaN()})
+				time := reading{site: at, name: t.Estimator, value: t.Seconds, low: math.NaN(), high: math.NaN()}
+				times = append(times, time)
 			}
 		}
 	}

@@ -140,7 +140,7 @@ func onsetFigure(t ladder.Threshold) plots.Figure {
 	if e := t.Exponents; hasCollapse(t) {
 		f.Title = "Crossing and scaling collapse at the onset of " + t.Estimator
 		f.Panels = append(f.Panels, collapsePanel(t, overlap.Series))
-		f.Note += fmt.Sprintf(" L is the side of the window, s = 1/ν and t = β/ν, with the measured ν = %s and β/ν = %s.",
+		f.Note += fmt.Sprintf(" L is the side of the window, s = 1/ν and t = β/ν; ν = %s and β/ν = %s are measured.",
 			table.Round(ladder.Threshold{Estimate: e.Nu}), table.Round(ladder.Threshold{Estimate: e.BetaOverNu}))
 	}
 	return f

@@ -41,6 +41,9 @@ func (r *Report) heatFigure(rows []view[reading], y axis) figure {
 	shown := slices.Concat(rows...)
 	lambdas := heatColumns(shown, rows)
 	x := selection{view: shown, x: lambdaAxis}.xAxis()
+	if last := len(lambdas) - 1; !x.Log && lambdas[0] < (lambdas[1]-lambdas[0])/2 { // no cell reaches below λ = 0
+		x.Max = lambdas[last] + (lambdas[last]-lambdas[last-1])/2
+	}
 	levels := shown.values(y)
 	yAxis := axisFor(y, levels)
 	if len(levels) <= mostCurves { // each row is named, as its height says nothing
@@ -48,7 +51,7 @@ func (r *Report) heatFigure(rows []view[reading], y axis) figure {
 			yAxis.Ticks = append(yAxis.Ticks, plots.Tick{At: level, Label: r.number(y, level)})
 		}
 	}
-	f := plots.Figure{Title: "Overlap and the thresholds", Subtitle: subtitle(r, shown)}
+	f := plots.Figure{Title: "Overlap and the thresholds", Subtitle: subtitle(r, shown), Columns: 2}
 	var offAxis []string
 	for _, estimator := range r.Config.Estimators {
 		heat := &plots.Heat{Label: "mean overlap", X: lambdas, Y: levels, Max: 1}

@@ -50,10 +50,12 @@ func (r *Report) singleLadder(one view[model]) []figure {
 	const rowHeight = 20
 	rungs := rungsOf(one, onLadder)
 	rows := coalesced(rungs)
-	slices.SortStableFunc(rows, func(a, b rung) int { return cmp.Compare(b.thresholds[0].Value, a.thresholds[0].Value) })
+	falling := func(a, b rung) int { return cmp.Compare(b.thresholds[0].Value, a.thresholds[0].Value) }
+	slices.SortStableFunc(rows, falling)
 	var names []string
 	for _, row := range rows {
-		names = append(names, row.label+" = "+strings.Replace(table.Round(row.thresholds[0]).String(), "inf", "∞", 1))
+		value := table.Round(row.thresholds[0]).String()
+		names = append(names, row.label+" = "+strings.ReplaceAll(value, "inf", "∞"))
 	}
 	x, _ := lambdaScale(rows)
 	if x.Max == 0 {
@@ -91,12 +93,11 @@ func (r *Report) ladderComparison(all view[model]) []figure {
 	for i, m := range models {
 		names = append(names, strings.Join(describe(r, models[i:i+1], varying), ", "))
 		row := -float64(i + 1)
-		// A line must end somewhere, and the frame cuts it.
-		solvable := min(ladder.Solvable(m.ladder.Thresholds), math.MaxFloat64)
-		open.X = append(open.X, ladder.Impossible(m.ladder.Thresholds), solvable, math.NaN())
-		open.Y = append(open.Y, row, row, row)
-		if math.IsInf(open.X[3*i], 1) {
-			open.X[3*i+1] = math.NaN()
+		from := ladder.Impossible(m.ladder.Thresholds)
+		to := min(ladder.Solvable(m.ladder.Thresholds), math.MaxFloat64) // the frame cuts the line
+		if from < to {
+			open.X = append(open.X, from, to, math.NaN())
+			open.Y = append(open.Y, row, row, row)
 		}
 	}
 	rungs := rungsOf(models, onLadder)
@@ -156,7 +157,8 @@ func (r *Report) ladderPanels(parts []view[model], x axis) plots.Figure {
 	all := slices.Concat(parts...)
 	rungs := rungsOf(all, onLadder)
 	y, beyond := lambdaScale(rungs)
-	f := plots.Figure{Title: ladderTitle, Subtitle: subtitle(r, all), Note: join(" ", beyond, ladderNote, rungsNote(rungs))}
+	f := plots.Figure{Title: ladderTitle, Subtitle: subtitle(r, all)}
+	f.Note = join(" ", beyond, ladderNote, rungsNote(rungs))
 	start := 0
 	for _, part := range parts {
 		positions := part.values(x)

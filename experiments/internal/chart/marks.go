@@ -173,10 +173,12 @@ func regions(thresholds []ladder.Threshold) []plots.Region {
 	impossible, solvable := ladder.Impossible(thresholds), ladder.Solvable(thresholds)
 	var all []plots.Region
 	if impossible > 0 {
-		all = append(all, plots.Region{Label: "impossible as n → ∞", From: math.Inf(-1), To: impossible, Ink: plots.Vermilion})
+		const label = "impossible as n → ∞"
+		all = append(all, plots.Region{Label: label, From: math.Inf(-1), To: impossible, Ink: plots.Vermilion})
 	}
 	if !math.IsInf(solvable, 1) {
-		all = append(all, plots.Region{Label: "solvable", From: max(solvable, impossible), To: math.Inf(1), Ink: plots.Green})
+		from := max(solvable, impossible)
+		all = append(all, plots.Region{Label: "solvable", From: from, To: math.Inf(1), Ink: plots.Green})
 	}
 	return all
 }
@@ -200,7 +202,8 @@ func sources(thresholds []ladder.Threshold) string {
 	var sentences []string
 	for _, label := range labels {
 		source := commonest[label]
-		sharing := slices.DeleteFunc(slices.Clone(labels), func(other string) bool { return commonest[other] != source })
+		hasAnother := func(other string) bool { return commonest[other] != source }
+		sharing := slices.DeleteFunc(slices.Clone(labels), hasAnother)
 		if sharing[0] == label {
 			sentences = append(sentences, strings.Join(sharing, ", ")+": "+source+".")
 		}

@@ -16,7 +16,7 @@ func structureFigures(r *Report, means view[reading]) []figure {
 	return chart{
 		name:    "structure",
 		title:   "Sparsity and transitivity of the graph G",
-		note:    "Clustering is three times the triangles over the paths of length two. The formulas ignore the boundary.",
+		note:    "Clustering is three times the triangles over the paths of length two. Formulas ignore the boundary.",
 		against: []axis{volumeAxis, lambdaAxis},
 		across:  []axis{connectionAxis},
 		panels: func(c *canvas) []plots.Panel {
@@ -44,7 +44,7 @@ func gbgFigures(r *Report, means view[reading]) []figure {
 				c.panel("", unitAxis("share of cells that are good"), mean("gbg_good_cells", "")),
 			}
 			if !slices.ContainsFunc(named(c.view, "gbg_conflicts"), func(m reading) bool { return m.value > 0 }) {
-				c.remark = "No sample had one."
+				c.remark = "No sample had a conflict."
 				return panels
 			}
 			y := plots.Axis{Label: "conflicts in a sample", FromZero: true}
@@ -114,7 +114,8 @@ func givenNull(s selection) string {
 func distinguishPanels(c *canvas) []plots.Panel {
 	const planted, average, given = "planted model", "null, average g", "null, given g"
 	y := unitAxis("probability of rejecting the null")
-	panels := []plots.Panel{c.panel("Test on triples", y, mean("triples_power", planted), mean("triples_level", average))}
+	triples := c.panel("Test on triples", y, mean("triples_power", planted), mean("triples_level", average))
+	panels := []plots.Panel{triples}
 	if named(c.view, "profile_power") != nil {
 		panels = append(panels,
 			c.panel("Test on edge lengths", y, mean("profile_power", planted), mean("profile_level", given)))

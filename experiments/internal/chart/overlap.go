@@ -54,14 +54,15 @@ func (c *canvas) estimatorSets() [][]string {
 }
 
 // estimatorPanel draws a metric of some estimators.
-func (c *canvas) estimatorPanel(estimators []string, label string, metric func(string) string, more ...quantity) plots.Panel {
+func (c *canvas) estimatorPanel(estimators []string, label string, metric func(string) string) plots.Panel {
 	if len(estimators) == 1 {
-		return c.panel(estimators[0], unitAxis(label), append(more, mean(metric(estimators[0]), ""))...)
+		return c.panel(estimators[0], unitAxis(label), mean(metric(estimators[0]), ""))
 	}
+	var means []quantity
 	for _, e := range estimators {
-		more = append(more, mean(metric(e), e))
+		means = append(means, mean(metric(e), e))
 	}
-	return c.panel("", unitAxis(label), more...)
+	return c.panel("", unitAxis(label), means...)
 }
 
 // holdsFor accepts the bounds, and the thresholds of the given estimators. A curve shows those of one window itself.
@@ -77,7 +78,8 @@ func holdsFor(estimators ...string) func(ladder.Threshold) bool {
 func overlapPanels(c *canvas) []plots.Panel {
 	var panels []plots.Panel
 	for _, estimators := range c.estimatorSets() {
-		p := c.estimatorPanel(estimators, "overlap", measure.OverlapMetric, reference("chance", "chance"))
+		p := c.estimatorPanel(estimators, "overlap", measure.OverlapMetric)
+		p.Series = append(p.Series, c.references(reference("chance", "chance"), len(estimators) == 1)...)
 		p = c.mark(p, holdsFor(estimators...))
 		if c.x == lambdaAxis {
 			p.Regions = regions(c.shared())

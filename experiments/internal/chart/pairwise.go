@@ -15,7 +15,7 @@ func pairwiseFigures(r *Report, means view[reading]) []figure {
 	return chart{
 		name:  "pairwise",
 		title: "Pairwise-Classify: two nodes at distance r have equal labels if they share many neighbours",
-		note: "The test is that of Sankararaman and Baccelli. Its threshold is the midpoint of the two Poisson means. " +
+		note: "The test is that of Sankararaman and Baccelli. Its threshold is midway between the Poisson means. " +
 			"The error is averaged over equal and different labels.",
 		fixed:   true,
 		against: []axis{distanceAxis},

@@ -58,10 +58,11 @@ func (q *query) defaultX() axis {
 	if slices.Contains(axes, lambdaAxis) {
 		return lambdaAxis
 	}
+	valued := q.readings.where(func(m reading) bool { return !math.IsNaN(m.value) })
 	best, most := connectionAxis, 1
 	for _, a := range slices.Backward(without(axes, connectionAxis, boundaryAxis)) {
-		everywhere := !slices.ContainsFunc(q.readings, func(m reading) bool { return !a.of(m.site).isNumber })
-		if count := len(q.readings.values(a)); everywhere && count > most {
+		everywhere := !slices.ContainsFunc(valued, func(m reading) bool { return !a.of(m.site).isNumber })
+		if count := len(valued.values(a)); everywhere && count > most {
 			best, most = a, count
 		}
 	}

@@ -223,7 +223,7 @@ func (q *query) drawEvidence(p *Plot) error {
 	}
 	t := *q.readings[0].threshold
 	if !hasEvidence(t) {
-		return fmt.Errorf("%s has no curves of its own here: they come with the thresholds that bounds simulates", t.Name)
+		return fmt.Errorf("%s has no curves of its own here: onsets do, and what bounds simulates", t.Name)
 	}
 	f := evidenceFigure(t)
 	p.Figure.Panels = f.Panels

@@ -132,27 +132,36 @@ func (s selection) omitted() string {
 // panel draws quantities against the selection's x axis. All but the references must be of one kind.
 func (s selection) panel(title string, y plots.Axis, quantities ...quantity) plots.Panel {
 	p := plots.Panel{Title: title, X: s.xAxis(), Y: y}
-	curves := s.shown()
 	isReference := func(q quantity) bool { return q.kind == plots.Reference }
 	measured := slices.DeleteFunc(slices.Clone(quantities), isReference)
-	for _, line := range lines(curves, measured) {
+	for _, line := range lines(s.shown(), measured) {
 		p.Series = append(p.Series, s.series(line, measured[0].kind))
 		p.Y.Label = cmp.Or(p.Y.Label, line.view[0].label, line.view[0].name)
 	}
 	for _, q := range quantities {
-		for _, c := range curves {
-			if c.view = named(c.view, q.name); c.view == nil || !isReference(q) {
-				continue
-			}
-			series := s.series(c, plots.Reference)
-			series.Label, series.Low, series.High = q.label, nil, nil
-			if len(measured) > 1 || measured[0].label != "" { // it belongs to no one of them
-				series.Group = ""
-			}
-			p.Series = append(p.Series, series)
+		if isReference(q) {
+			p.Series = append(p.Series, s.references(q, true)...)
 		}
 	}
 	return p
+}
+
+// references returns a dashed line for each curve of a panel, in that curve's colour or in grey.
+func (s selection) references(q quantity, coloured bool) []plots.Series {
+	var all []plots.Series
+	for _, c := range s.shown() {
+		if c.view = named(c.view, q.name); c.view == nil {
+			continue
+		}
+		series := s.series(c, plots.Reference)
+		series.Label = q.label
+		series.Low, series.High = nil, nil
+		if !coloured {
+			series.Group = ""
+		}
+		all = append(all, series)
+	}
+	return all
 }
 
 // xAxis is logarithmic if the values are spread that way.

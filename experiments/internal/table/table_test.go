@@ -121,7 +121,8 @@ func TestLaTeXCompilesWhateverTheNamesHold(t *testing.T) {
 	}
 	ladders := twoModels()
 	for _, name := range []string{
-		`\input{/none} 50% & #1 $x$`, "[2ex]", "*star", "a--b\nc\x00", "Erdős–Rényi ç þ 中 😀 ή", "λο½α₁₂", known.String(),
+		`\input{/none} 50% & #1 $x$`, "[2ex]", "*star", "a--b\nc\x00",
+		"Erdős–Rényi ç þ 中 😀 ή", "λο½α₁₂", known.String(),
 	} {
 		place := harness.Point{Connection: name, D: 2, N: 1e20, Params: []harness.Param{{Name: "_r_2", Value: -1e-9}}}
 		ladders = append(ladders, ladderOf(place, row("half_"+name, ladder.Measured, 2e7, 1e7, inf)))
