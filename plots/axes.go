@@ -32,8 +32,17 @@ func (a axes) strip(from, to float64) box {
 
 // yTicks returns the ticks of a vertical axis of the given height.
 func yTicks(s scale, height float64) []Tick {
-	const most = 7
-	return s.ticks(min(most, max(3, int(height/smallFace.lineHeight()/1.5))))
+	const (
+		leastPitch = 15 // between labels
+		fewest     = 3
+		mostLinear = 7
+		mostLog    = 10
+	)
+	most := mostLinear
+	if s.log {
+		most = mostLog
+	}
+	return s.ticks(min(most, max(fewest, int(height/leastPitch))))
 }
 
 // xTicks asks for fewer ticks until their labels fit side by side.

@@ -84,7 +84,7 @@ func (r *Report) ladderComparison(all view[model]) []figure {
 	const (
 		mostRows  = 40
 		rowHeight = 17
-		rowShare  = 0.5 // over which the thresholds are spread, so that close ones do not hide each other
+		stagger   = 7 // points over which a row's thresholds are spread, so that close ones do not hide each other
 	)
 	models := view[model](spread(all, mostRows))
 	varying := models.varying(models.axes())
@@ -107,6 +107,7 @@ func (r *Report) ladderComparison(all view[model]) []figure {
 	}
 	panel := rowsPanel(x, names, rowHeight)
 	shown := coalesced(rungs)
+	rowShare := stagger / (panel.Height / float64(len(models)))
 	for k, rung := range shown {
 		positions := make([]float64, len(models))
 		for i := range positions {
