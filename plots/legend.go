@@ -130,7 +130,8 @@ func (c *chart) legendInside(d *drawing) bool {
 		clearance = 3.0 // from the data
 		mostShare = 0.3 // of the frame's area
 	)
-	if c.Scene != nil || c.Heat != nil || len(c.entries) == 0 {
+	hasRows := len(c.Y.Ticks) > 0 // in which the legend's symbols would look like data
+	if c.Scene != nil || c.Heat != nil || hasRows || len(c.entries) == 0 {
 		return false
 	}
 	room := c.frame.grown(-inset - legendPadding)

@@ -62,8 +62,8 @@ func (r *Report) heatFigure(rows []view[reading], y axis) figure {
 		for _, rung := range coalesced(rungsOf(models, holdsFor(estimator))) {
 			if from, to := rung.extent(); from <= lambdas[len(lambdas)-1] && to >= lambdas[0] {
 				panel.Series = append(panel.Series, rung.series(levels, plots.ErrorBars, true))
-			} else if !slices.Contains(offAxis, rung.label) {
-				offAxis = append(offAxis, rung.label)
+			} else if !slices.Contains(offAxis, rung.Label) {
+				offAxis = append(offAxis, rung.Label)
 			}
 		}
 		f.Panels = append(f.Panels, panel)

@@ -50,12 +50,12 @@ func (r *Report) singleLadder(one view[model]) []figure {
 	const rowHeight = 20
 	rungs := rungsOf(one, onLadder)
 	rows := coalesced(rungs)
-	falling := func(a, b rung) int { return cmp.Compare(b.thresholds[0].Value, a.thresholds[0].Value) }
+	falling := func(a, b rung) int { return cmp.Compare(b.Cells[0].Value, a.Cells[0].Value) }
 	slices.SortStableFunc(rows, falling)
 	var names []string
 	for _, row := range rows {
-		value := table.Round(row.thresholds[0]).String()
-		names = append(names, row.label+" = "+strings.ReplaceAll(value, "inf", "∞"))
+		value := table.Round(row.Cells[0]).String()
+		names = append(names, row.Label+" = "+strings.ReplaceAll(value, "inf", "∞"))
 	}
 	x, _ := lambdaScale(rows)
 	if x.Max == 0 {
@@ -166,7 +166,7 @@ func (r *Report) ladderPanels(parts []view[model], x axis) plots.Figure {
 		panel := plots.Panel{X: axisFor(x, positions), Y: y}
 		panel.Title = strings.Join(describe(r, part, all.varying(all.axes())), ", ")
 		for _, rung := range coalesced(rungs) {
-			rung.thresholds = rung.thresholds[start : start+len(part)]
+			rung.Cells = rung.Cells[start : start+len(part)]
 			panel.Series = append(panel.Series, rung.series(positions, plots.ErrorBars, false))
 		}
 		f.Panels = append(f.Panels, panel)

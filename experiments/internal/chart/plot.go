@@ -163,6 +163,7 @@ func (q *query) drawCurves(p *Plot) error {
 	for _, c := range curves {
 		panel.Series = append(panel.Series, s.series(c, kind))
 	}
+	panel.Y.FromZero = nearZero(s.view)
 	marks, err := q.marks(s, curves)
 	if err != nil {
 		return err
@@ -171,6 +172,18 @@ func (q *query) drawCurves(p *Plot) error {
 	p.Figure.Panels = []plots.Panel{panel}
 	p.Caption = q.caption(s, panel, marks)
 	return nil
+}
+
+// nearZero reports whether the values come so near to 0 that an axis without it would mislead.
+func nearZero(v view[reading]) bool {
+	const near = 0.2 // of the largest value
+	least, most := math.Inf(1), 0.0
+	for _, r := range v {
+		if !math.IsInf(r.value, 0) {
+			least, most = min(least, r.value), max(most, r.value)
+		}
+	}
+	return least < near*most
 }
 
 // tooManyCurves says what the curves differ in, and how to choose among them.

@@ -8,35 +8,23 @@ import (
 	"strings"
 
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
-	"github.com/geosweep/geosweep/experiments/threshold"
+	"github.com/geosweep/geosweep/experiments/internal/table"
 	"github.com/geosweep/geosweep/plots"
 )
 
-// rung is one threshold of each of several models. Where a model lacks it, the value is NaN.
-type rung struct {
-	name, label string
-	thresholds  []ladder.Threshold
-}
+// rung is one threshold of each of several models.
+type rung table.Column
 
 // rungsOf returns the thresholds that keep accepts and that have a value in some model, in the ladder's order.
 func rungsOf(models view[model], keep func(ladder.Threshold) bool) []rung {
+	unwanted := func(t ladder.Threshold) bool { return !keep(t) || !t.Decided() }
+	var thresholds [][]ladder.Threshold
+	for _, m := range models {
+		thresholds = append(thresholds, slices.DeleteFunc(m.ladder.Largest(), unwanted))
+	}
 	var rungs []rung
-	for i, m := range models {
-		next := 0 // a rung that earlier models lack goes after its neighbour in this ladder
-		for _, t := range m.ladder.Largest() {
-			if !keep(t) || !t.Decided() {
-				continue
-			}
-			k := slices.IndexFunc(rungs, func(r rung) bool { return r.name == t.Name })
-			if k < 0 {
-				k = next
-				missing := ladder.Threshold{Estimate: threshold.Undecided("")}
-				thresholds := slices.Repeat([]ladder.Threshold{missing}, len(models))
-				rungs = slices.Insert(rungs, k, rung{t.Name, t.Label, thresholds})
-			}
-			rungs[k].thresholds[i] = t
-			next = k + 1
-		}
+	for _, column := range table.Columns(thresholds) {
+		rungs = append(rungs, rung(column))
 	}
 	return rungs
 }
@@ -48,7 +36,7 @@ func onLadder(t ladder.Threshold) bool {
 
 // finite returns the thresholds that have a place on an axis.
 func (r rung) finite() []ladder.Threshold {
-	return slices.DeleteFunc(slices.Clone(r.thresholds), func(t ladder.Threshold) bool {
+	return slices.DeleteFunc(slices.Clone(r.Cells), func(t ladder.Threshold) bool {
 		return !t.Decided() || math.IsInf(t.Value, 1)
 	})
 }
@@ -70,14 +58,14 @@ func coalesced(rungs []rung) []rung {
 	var kept []rung
 	for _, r := range rungs {
 		i := slices.IndexFunc(kept, func(k rung) bool {
-			return slices.EqualFunc(k.thresholds, r.thresholds, func(a, b ladder.Threshold) bool {
+			return slices.EqualFunc(k.Cells, r.Cells, func(a, b ladder.Threshold) bool {
 				return cmp.Compare(a.Value, b.Value) == 0
 			})
 		})
 		if i < 0 {
 			kept = append(kept, r)
 		} else {
-			kept[i].label += " = " + r.label
+			kept[i].Label += " = " + r.Label
 		}
 	}
 	return kept
@@ -85,8 +73,8 @@ func coalesced(rungs []rung) []rung {
 
 // series draws the rung against the given positions of its models. A horizontal one has λ along the x axis.
 func (r rung) series(positions []float64, kind plots.Kind, horizontal bool) plots.Series {
-	s := plots.Series{Label: r.label, Kind: kind, Horizontal: horizontal}
-	for i, t := range r.thresholds {
+	s := plots.Series{Label: r.Label, Kind: kind, Horizontal: horizontal}
+	for i, t := range r.Cells {
 		from, to := t.Range()
 		s.Add(positions[i], t.Value, from, to)
 	}
@@ -127,15 +115,15 @@ func lambdaScale(rungs []rung) (a plots.Axis, note string) {
 // unimproved leaves out the models in which the rung is an upper bound and another is lower.
 func (r rung) unimproved(rungs []rung) rung {
 	var kept []ladder.Threshold
-	for i, t := range r.thresholds {
+	for i, t := range r.Cells {
 		improves := func(other rung) bool {
-			return other.thresholds[i].Kind == ladder.Upper && other.thresholds[i].Value < t.Value
+			return other.Cells[i].Kind == ladder.Upper && other.Cells[i].Value < t.Value
 		}
 		if t.Kind != ladder.Upper || !slices.ContainsFunc(rungs, improves) {
 			kept = append(kept, t)
 		}
 	}
-	r.thresholds = kept
+	r.Cells = kept
 	return r
 }
 
@@ -147,7 +135,7 @@ func (r rung) beyond(limit float64) string {
 		return ""
 	}
 	values := slices.Compact([]string{valueText(off[0]), valueText(off[len(off)-1])})
-	return fmt.Sprintf("Off the axis, %s is %s.", r.label, strings.Join(values, " to "))
+	return fmt.Sprintf("Off the axis, %s is %s.", r.Label, strings.Join(values, " to "))
 }
 
 // rungsNote gives the source of each rung, and the windows of those that depend on theirs.

@@ -16,10 +16,10 @@ func (t table) latex() string {
 		}
 		return escapeLaTeX(name)
 	}
-	name := func(c column) string { return escapeLaTeX(c.label) }
+	name := func(c Column) string { return escapeLaTeX(c.Label) }
 	grid := t.grid(style{keyName: keyName, name: name, text: escapeLaTeX, figure: Figure.latex})
 	var b strings.Builder
-	for _, note := range t.notes(func(c column) string { return c.name }) {
+	for _, note := range t.notes(func(c Column) string { return c.Name }) {
 		fmt.Fprintf(&b, "%% %s\n", oneLine(note))
 	}
 	fmt.Fprintf(&b, "\\begin{tabular}{l%s}\n\\hline\n", strings.Repeat("r", len(grid[0])-1))

@@ -48,7 +48,7 @@ func oneLine(text string) string {
 }
 
 func (t table) text() string {
-	name := func(c column) string { return c.name }
+	name := func(c Column) string { return c.Name }
 	var b strings.Builder
 	aligned := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for _, row := range t.grid(style{keyName: oneLine, name: name, text: oneLine, figure: Figure.String}) {
@@ -68,7 +68,7 @@ func escapeMarkdown(text string) string {
 }
 
 func (t table) markdown() string {
-	name := func(c column) string { return escapeMarkdown(c.name) }
+	name := func(c Column) string { return escapeMarkdown(c.Name) }
 	figure := func(f Figure) string { return strings.ReplaceAll(f.String(), infinite, "∞") }
 	var b strings.Builder
 	for i, row := range t.grid(style{keyName: escapeMarkdown, name: name, text: escapeMarkdown, figure: figure}) {
@@ -78,7 +78,7 @@ func (t table) markdown() string {
 		}
 	}
 	b.WriteString("\n")
-	for _, note := range t.notes(func(c column) string { return c.name }) {
+	for _, note := range t.notes(func(c Column) string { return c.Name }) {
 		fmt.Fprintf(&b, "- %s\n", escapeMarkdown(note))
 	}
 	return b.String()
@@ -97,19 +97,13 @@ func (t table) csv() string {
 		add(k.name, func(row int) string { return sheet.Text(k.cells[row]) })
 	}
 	for _, c := range t.columns {
-		number := func(row int, x float64) string {
-			if c.cells[row].Name == "" {
-				return ""
-			}
-			return summary.Number(x)
+		add(c.Name, func(row int) string { return summary.Number(c.Cells[row].Value) })
+		if slices.ContainsFunc(c.Cells, ladder.Threshold.HasInterval) && c.Name != RatioName {
+			add(c.Name+"_ci_low", func(row int) string { return summary.Number(c.Cells[row].Low) })
+			add(c.Name+"_ci_high", func(row int) string { return summary.Number(c.Cells[row].High) })
 		}
-		add(c.name, func(row int) string { return number(row, c.cells[row].Value) })
-		if slices.ContainsFunc(c.cells, ladder.Threshold.HasInterval) && c.name != RatioName {
-			add(c.name+"_ci_low", func(row int) string { return number(row, c.cells[row].Low) })
-			add(c.name+"_ci_high", func(row int) string { return number(row, c.cells[row].High) })
-		}
-		if slices.ContainsFunc(c.cells, ladder.Threshold.InOneWindow) {
-			add(c.name+"_n", func(row int) string { return number(row, c.cells[row].Point.N) })
+		if slices.ContainsFunc(c.Cells, ladder.Threshold.InOneWindow) {
+			add(c.Name+"_n", func(row int) string { return volumeText(c.Cells[row].Point) })
 		}
 	}
 	var b strings.Builder

@@ -53,7 +53,7 @@ func Write(ladders []ladder.Ladder, f Format) (string, error) {
 // table is read by columns.
 type table struct {
 	keys    []key
-	columns []column // the ratio is last
+	columns []Column // the ratio is last
 	rows    int
 }
 
@@ -63,42 +63,12 @@ type key struct {
 	cells []string
 }
 
-// column is one threshold of every model. A model that lacks it has a zero Threshold.
-type column struct {
-	name, label string
-	cells       []ladder.Threshold
-}
-
-// RatioName is the column of the best upper bound over the best lower one.
-const RatioName = "ratio"
-
-// Ratio returns a model's ratio in the form of a threshold.
-func Ratio(l ladder.Ladder) ladder.Threshold {
-	return ladder.Threshold{
-		Point:    l.Place,
-		Name:     RatioName,
-		Label:    "ratio",
-		Source:   "the best upper bound over the best lower one",
-		Estimate: ladder.Ratio(l.Thresholds),
-	}
-}
-
 func newTable(ladders []ladder.Ladder) table {
-	t := table{keys: modelKeys(ladders), rows: len(ladders)}
-	for row, l := range ladders {
-		next := 0 // a column that earlier models lack goes after its neighbour in this ladder
-		for _, threshold := range append(l.Largest(), Ratio(l)) {
-			i := slices.IndexFunc(t.columns, func(c column) bool { return c.name == threshold.Name })
-			if i < 0 {
-				i = next
-				cells := make([]ladder.Threshold, len(ladders))
-				t.columns = slices.Insert(t.columns, i, column{threshold.Name, threshold.Label, cells})
-			}
-			t.columns[i].cells[row] = threshold
-			next = i + 1
-		}
+	models := make([][]ladder.Threshold, len(ladders))
+	for i, l := range ladders {
+		models[i] = append(l.Largest(), Ratio(l))
 	}
-	return t
+	return table{keys: modelKeys(ladders), columns: Columns(models), rows: len(ladders)}
 }
 
 // modelKeys has n only where the functions of some model depend on it.
@@ -107,11 +77,7 @@ func modelKeys(ladders []ladder.Ladder) []key {
 	for _, l := range ladders {
 		connection.cells = append(connection.cells, l.Place.Connection)
 		dimension.cells = append(dimension.cells, strconv.Itoa(l.Place.D))
-		n := ""
-		if l.Place.N != 0 {
-			n = summary.Exact(l.Place.N)
-		}
-		volume.cells = append(volume.cells, n)
+		volume.cells = append(volume.cells, volumeText(l.Place))
 	}
 	keys := []key{connection, dimension}
 	if cmp.Or(volume.cells...) != "" {
@@ -129,20 +95,20 @@ func modelKeys(ladders []ladder.Ladder) []key {
 	return keys
 }
 
-func (c column) figure(row int) Figure {
-	if c.cells[row].Name == "" {
-		return Figure{}
+func volumeText(p harness.Point) string {
+	if p.N == 0 {
+		return ""
 	}
-	return Round(c.cells[row])
+	return summary.Exact(p.N)
 }
 
 // notes says whose each column is and how it was found, and why a cell is empty. name names a column.
-func (t table) notes(name func(column) string) []string {
-	notes := []string{"Thresholds are intensities λ. ± and [ ] give 95% intervals."}
+func (t table) notes(name func(Column) string) []string {
+	notes := []string{"Thresholds are intensities λ. ± and square brackets give 95% intervals."}
 	for _, c := range t.columns {
 		var remarks []string
 		rowsOf := map[string][]int{}
-		for row, cell := range c.cells {
+		for row, cell := range c.Cells {
 			for _, remark := range remarksOn(cell) {
 				if rowsOf[remark] == nil {
 					remarks = append(remarks, remark)
@@ -202,7 +168,7 @@ func rowNumbers(rows []int) string {
 // style says how a format writes each kind of cell.
 type style struct {
 	keyName func(string) string
-	name    func(column) string
+	name    func(Column) string
 	text    func(string) string
 	figure  func(Figure) string
 }
@@ -218,8 +184,8 @@ func (t table) grid(s style) [][]string {
 	}
 	for _, c := range t.columns {
 		grid[0] = append(grid[0], s.name(c))
-		for row := range c.cells {
-			grid[1+row] = append(grid[1+row], s.figure(c.figure(row)))
+		for row, cell := range c.Cells {
+			grid[1+row] = append(grid[1+row], s.figure(Round(cell)))
 		}
 	}
 	return grid
