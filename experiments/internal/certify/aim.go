@@ -19,7 +19,7 @@ import (
 const (
 	// criticalRate is about the rate of bad pairs at the threshold, for blocks of any size.
 	criticalRate = 0.2
-	// aimedRate makes the product of an attempt's trials and their work least.
+	// aimedRate is a little below the rate at which an attempt is cheapest, which makes room for errors of the aim.
 	aimedRate = 0.0008
 	// pilotRatio is the work of an attempt's trial over that of a pilot's.
 	pilotRatio = 5
@@ -158,7 +158,8 @@ func (a *aim) chooseEffort(ctx context.Context, lab Lab, stage int, work float64
 		gains, overlaps = append(gains, careful[i].Overlap-o.Overlap), append(overlaps, o.Overlap)
 	}
 	gain, deviation := stat.MeanStdDev(gains, nil)
-	if gain-stat.StdErr(deviation, float64(len(gains))) > worthwhile*(1-stat.Mean(overlaps, nil)) {
+	sureGain := gain - 2*stat.StdErr(deviation, float64(len(gains))) // since the effort never comes down again
+	if sureGain > worthwhile*(1-stat.Mean(overlaps, nil)) {
 		a.effort = batch.Effort
 	}
 	return nil
