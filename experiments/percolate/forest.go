@@ -13,7 +13,6 @@ type forest struct {
 	pairs   uint64   // of nodes that share a cluster
 	crossed uint64   // not 0 once a cluster wraps or spans; the windings mean nothing after that
 	largest uint32   // of the clusters that an edge has touched
-	fetched uint32   // keeps the compiler from dropping fetch
 }
 
 // place is a node of the torus unrolled along its first axis. The low half is the node's index, and the high half
@@ -29,6 +28,9 @@ const (
 	highFace = 1 << 31
 	sizeMask = lowFace - 1
 )
+
+// cachedNodes is about the largest forest that fits a processor's own cache. A larger one is read ahead.
+const cachedNodes = 1 << 15
 
 // reset makes every node a cluster of its own.
 func (f *forest) reset(x []uint32) {
@@ -99,16 +101,6 @@ func (f *forest) joinPortable(edges []space.Pair) {
 		links[uint32(b)] = a - b
 		f.sizes[uint32(a)] = sizeA + sizeB | faces
 	}
-}
-
-// fetch reads the nodes of some edges. These reads do not wait for each other as those of join do, so the processor
-// overlaps their trips to memory.
-func (f *forest) fetch(edges []space.Pair) {
-	var sum uint32
-	for _, e := range edges {
-		sum += uint32(f.links[e.I]+f.links[e.J]) + f.sizes[e.I] + f.sizes[e.J] + f.x[e.I] + f.x[e.J]
-	}
-	f.fetched = sum
 }
 
 // Components returns for each node a representative of its connected component.

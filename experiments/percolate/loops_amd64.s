@@ -3,6 +3,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// AHEAD is the bytes of 16 edges, which take about as long to join as a read from memory does.
+#define AHEAD 128
+
 // STEP follows one more link from both ends of the edge.
 #define STEP \
 	ADDQ (SI)(CX*8), AX;  \
@@ -17,7 +20,7 @@
 
 // DI next edge   SI links   R8 sizes   R9 x   R10 pairs   R11 largest   R12 crossed
 // R13, R14 the edge's ends   AX, BX the sums of the links followed from them   CX, DX the nodes so reached
-TEXT ·join(SB), NOSPLIT, $8-32
+TEXT ·join(SB), NOSPLIT, $16-32
 	MOVQ  f+0(FP), AX
 	MOVQ  edges_base+8(FP), DI
 	MOVQ  edges_len+16(FP), BX
@@ -32,7 +35,16 @@ TEXT ·join(SB), NOSPLIT, $8-32
 	MOVL  forest_largest(AX), R11
 	MOVQ  forest_crossed(AX), R12
 
+	SUBQ    $AHEAD, BX
+	CMPQ    (forest_links+8)(AX), $const_cachedNodes
+	CMOVQLE DI, BX
+	MOVQ    BX, aheadEnd-16(SP)                      // edges before it read ahead
+
 edge:
+	CMPQ DI, aheadEnd-16(SP)
+	JCS  readAhead
+
+find:
 	MOVL (DI), R13
 	MOVL 4(DI), R14
 	MOVQ (SI)(R13*8), AX
@@ -150,6 +162,16 @@ deeper:
 	AT_ROOTS
 	JNE deeper
 	JMP roots
+
+readAhead:
+	MOVL       AHEAD(DI), R13
+	MOVL       (AHEAD+4)(DI), R14
+	PREFETCHT0 (SI)(R13*8)
+	PREFETCHT0 (SI)(R14*8)
+	PREFETCHT0 (R9)(R13*4)
+	PREFETCHT0 (R9)(R14*4)
+	PREFETCHT0 (R8)(R13*4)
+	JMP        find
 
 seam:
 	SUBQ R13, AX

@@ -41,9 +41,6 @@ type Percolator struct {
 	stats   []Stats
 }
 
-// cachedNodes is about the largest forest that fits a processor's own cache.
-const cachedNodes = 1 << 16
-
 // New returns a percolator for one of the model's derived graphs.
 func New(m model.Model, graph model.Derived) (*Percolator, error) {
 	sampler, err := model.NewSampler(m)
@@ -144,9 +141,6 @@ func (p *Percolator) markFaces() {
 
 func (p *Percolator) join(edges []space.Pair) {
 	p.edges += len(edges)
-	if len(p.forest.links) > cachedNodes {
-		p.forest.fetch(edges)
-	}
 	join(&p.forest, edges)
 }
 
