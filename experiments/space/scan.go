@@ -38,13 +38,18 @@ type rowScan struct {
 // Scan hands every pair within the grid's radius to visit, once, along with a few just beyond it. The
 // batch is valid during the call.
 func (g *Grid) Scan(ctx context.Context, visit func(Candidates)) error {
+	return g.ScanBy(ctx, ByNode, visit)
+}
+
+// ScanBy is [Grid.Scan] with a choice of order.
+func (g *Grid) ScanBy(ctx context.Context, order Order, visit func(Candidates)) error {
 	s := g.newRowScan()
 	flush := func() error {
 		visit(Candidates{s.found.I[:s.count], s.found.J[:s.count], s.found.R2[:s.count]})
 		s.count = 0
 		return ctx.Err()
 	}
-	for row := range g.layout.count() / s.rowCells {
+	for row := range g.layout.rows(order, g.Len()) {
 		s.node = int(g.start[row*s.rowCells])
 		s.end = int(g.start[(row+1)*s.rowCells])
 		if s.node < s.end {

@@ -98,6 +98,19 @@ func TestSpatialOrderIsAPermutationWithShortSteps(t *testing.T) {
 	}
 }
 
+func TestStripsHaveEveryRowOnce(t *testing.T) {
+	for _, cells := range [][]int{{40}, {1, 1}, {9, 30}, {11, 11, 22}, {5, 5, 5, 5}} {
+		l := layout{cells: cells}
+		for _, nodes := range []int{0, 1e5, 1e9} {
+			inOrder := slices.Collect(l.rows(ByNode, nodes))
+			inStrips := slices.Sorted(l.rows(InStrips, nodes))
+			if len(inOrder) != l.count()/l.rowCells() || !slices.Equal(inStrips, inOrder) {
+				t.Errorf("cells %v, %d nodes: the rows differ", cells, nodes)
+			}
+		}
+	}
+}
+
 func TestNodeCountIsPoisson(t *testing.T) {
 	const trials, want = 1000, 20_000.0
 	var p Poisson
