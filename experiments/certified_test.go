@@ -83,7 +83,8 @@ func TestACertifiedBoundResumesAndStays(t *testing.T) {
 	}
 	again := runBounds(t, sweep, dir, briefly(1))
 	found := rung(t, again, certified)
-	if again.Progress.Ran > 0 || wantOneLevel(t, dir) != 1 || found.Certificates[0].Attempt != begun.Certificates[0].Attempt {
+	sameAttempt := wantOneLevel(t, dir) == 1 && found.Certificates[0].Attempt == begun.Certificates[0].Attempt
+	if again.Progress.Ran > 0 || !sameAttempt {
 		t.Errorf("ran %d trials, and went from %+v to %+v", again.Progress.Ran, begun.Certificates, found.Certificates)
 	}
 	if !(found.Value > 3 && found.Value < 6.5) || !math.IsNaN(found.Low) || found.Kind != "upper" {

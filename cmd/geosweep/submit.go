@@ -94,8 +94,9 @@ func submit(c *cobra.Command, sweep *experiments.Sweep, jobs slurm.Sweep) error 
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(c.OutOrStdout(), "submitted %d shards as job %s, and their report as job %s\n", jobs.Shards, array, report)
-	fmt.Fprintf(c.OutOrStdout(), "follow them with: geosweep status %s\n", jobs.Dir)
+	w := c.OutOrStdout()
+	fmt.Fprintf(w, "submitted %d shards as job %s, and their report as job %s\n", jobs.Shards, array, report)
+	fmt.Fprintf(w, "follow them with: geosweep status %s\n", jobs.Dir)
 	return nil
 }
 

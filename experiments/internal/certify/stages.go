@@ -51,8 +51,8 @@ func nextWork(last, left float64) float64 {
 	const (
 		// lastShare leaves room for an attempt that needs half as many trials again as usual.
 		lastShare = 0.7
-		// A stage has at most longestJump times the work of the one before. Stages on the way cost a seventh in all, and
-		// are what remains if the last one fails.
+		// A stage has at most longestJump times the work of the one before. Stages on the way are a jump apart.
+		// They cost a seventh in all, and are what remains if the last one fails.
 		longestJump = 12
 		jump        = 8
 		// leastJump lowers the bound by about the error of the aim.

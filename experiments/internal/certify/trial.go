@@ -32,8 +32,10 @@ type Trial struct {
 	design   Design
 	split    split
 	edges    int // about as many as a sample has
-	estimate func(context.Context, detect.Input) (detect.Result, error)
+	estimate estimator
 }
+
+type estimator func(context.Context, detect.Input) (detect.Result, error)
 
 // NewTrial returns the trial of a design, with the multiscale estimator.
 func NewTrial(m Model, design Design) *Trial {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
+	"reflect"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -37,7 +37,10 @@ func wantMeanZero(t *testing.T, name string, values []float64) {
 }
 
 func TestASampleHasTheModelsLaw(t *testing.T) {
-	tails := connect.Pair{In: connect.PowerLaw{P: 0.9, Scale: 0.3, Exponent: 3}, Out: connect.Disk{P: 0.05, Radius: 0.7}}
+	tails := connect.Pair{
+		In:  connect.PowerLaw{P: 0.9, Scale: 0.3, Exponent: 3},
+		Out: connect.Disk{P: 0.05, Radius: 0.7},
+	}
 	// Errors of 0.4 that no wall reflects widen a Gaussian's squared scale by 4·0.4², and keep its integral.
 	wider := math.Sqrt(1 + 4*0.4*0.4)
 	lower := math.Pow(wider, -3)
@@ -105,8 +108,8 @@ func redrawnOutside(g, other model.Graph, side float64) (model.Graph, map[int32]
 			numbers[int32(k)] = int32(mixed.Len())
 			mixed.X = append(mixed.X, g.At(k)...)
 		} else if k >= g.Len() && other.At(k - g.Len())[0] < side {
-			if mixed.Len() > 0 {
-				mixed.Edges = append(mixed.Edges, space.Pair{I: source.Int32N(int32(mixed.Len())), J: int32(mixed.Len())})
+			if node := int32(mixed.Len()); node > 0 {
+				mixed.Edges = append(mixed.Edges, space.Pair{I: source.Int32N(node), J: node})
 			}
 			mixed.X = append(mixed.X, other.At(k-g.Len())...)
 		}
@@ -139,7 +142,7 @@ func TestABlocksLabelsIgnoreEverythingOutsideIt(t *testing.T) {
 		if err != nil || otherErr != nil || len(nodes) < 20 {
 			t.Fatal(err, otherErr, len(nodes))
 		}
-		if !slices.Equal(shown[0].Graph.X, shown[1].Graph.X) || !slices.Equal(shown[0].Graph.Edges, shown[1].Graph.Edges) {
+		if !reflect.DeepEqual(shown[0], shown[1]) {
 			t.Errorf("d = %d: the estimator was shown another graph", m.D)
 		}
 		for _, i := range nodes {
@@ -209,7 +212,7 @@ func TestOnlyAWorkingEstimatorCertifies(t *testing.T) {
 	if v := force(t, trial); !v.Certified || v.Overlap < 0.9 {
 		t.Errorf("multiscale, far above the threshold: %+v", v)
 	}
-	labelling := func(label func(key random.Key, i int) int8) func(context.Context, detect.Input) (detect.Result, error) {
+	labelling := func(label func(key random.Key, i int) int8) estimator {
 		return func(_ context.Context, in detect.Input) (r detect.Result, _ error) {
 			for i := range in.Graph.Len() {
 				r.Labels, r.Confidence = append(r.Labels, label(in.Key, i)), append(r.Confidence, 1)
@@ -236,7 +239,11 @@ func TestEmptyBlocksCertifyNothing(t *testing.T) {
 
 func TestAFailedTrialIsBad(t *testing.T) {
 	trial := NewTrial(NewModel(2, disks(0.8, 0.2), 0), design(6, 2))
-	for _, fail := range []func() error{func() error { return errors.New("no memory") }, func() error { panic("bug") }} {
+	failures := []func() error{
+		func() error { return errors.New("no memory") },
+		func() error { panic("bug") },
+	}
+	for _, fail := range failures {
 		trial.estimate = func(context.Context, detect.Input) (detect.Result, error) { return detect.Result{}, fail() }
 		if got := trial.Run(t.Context(), random.NewKey(1)); got != (Outcome{Bad: true, Failed: true}) {
 			t.Errorf("%+v", got)

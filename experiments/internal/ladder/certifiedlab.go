@@ -84,10 +84,11 @@ func (l *certifiedLab) cell(b certify.Batch, trials int) harness.Cell {
 		copy(values, []float64{indicator(outcome.Bad), outcome.Overlap, indicator(outcome.Failed)})
 		return ctx.Err()
 	}
+	identity := fmt.Sprintf("%s %s stream=%q %v", certifiedVersion(l.model), certifiedKey(l.model), b.Stream, b.Design)
 	return harness.Cell{
 		Point:      place,
 		Measure:    measure,
-		Identity:   fmt.Sprintf("%s %s stream=%q %v", certifiedVersion(l.model), certifiedKey(l.model), b.Stream, b.Design),
+		Identity:   identity,
 		Metrics:    []harness.Metric{badMetric, overlapMetric, failedMetric},
 		Lambdas:    []float64{b.Lambda},
 		Trials:     trials,
