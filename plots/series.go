@@ -120,19 +120,40 @@ func (d *drawing) curves(curves []curve) {
 func (d *drawing) intervals(c curve, width float64) {
 	banded := c.Kind == Band || c.Kind == Reference
 	for _, stretch := range c.stretches(func(i int) bool { return c.places(i) && c.hasInterval(i) }) {
-		var lows, highs []point
-		for _, i := range stretch {
-			low, high := c.ends(i)
-			lows = append(lows, c.frame.clamp(low))
-			highs = append(highs, c.frame.clamp(high))
-			hidden := c.Kind != Reference && low.distance(high) < 1.5*markerRadius
-			if (!banded || len(stretch) == 1) && !hidden {
-				d.bar(c.frame, pen{colour: c.style.pen.colour, width: width}, low, high)
-			}
-		}
 		if banded && len(stretch) > 1 {
-			slices.Reverse(lows)
-			d.fill(faded(c.style.pen.colour, bandOpacity), append(highs, lows...))
+			d.band(c, stretch)
+		} else {
+			d.bars(c, stretch, pen{colour: c.style.pen.colour, width: width})
+		}
+	}
+}
+
+func (d *drawing) band(c curve, stretch []int) {
+	var lows, highs []point
+	for _, i := range stretch {
+		low, high := c.ends(i)
+		lows = append(lows, c.frame.clamp(low))
+		highs = append(highs, c.frame.clamp(high))
+	}
+	slices.Reverse(lows)
+	d.fill(faded(c.style.pen.colour, bandOpacity), append(highs, lows...))
+}
+
+// bars thins the bars of a dense line, which would merge into a slab, and leaves out those that a marker hides.
+func (d *drawing) bars(c curve, stretch []int, p pen) {
+	const leastSpacing = 2*capLength + 1
+	last := math.Inf(-1)
+	for _, i := range stretch {
+		low, high := c.ends(i)
+		place := low.x
+		if c.Horizontal {
+			place = low.y
+		}
+		crowded := c.Kind != Points && math.Abs(place-last) < leastSpacing
+		hidden := c.Kind != Reference && low.distance(high) < 1.5*markerRadius
+		if !crowded && !hidden {
+			d.bar(c.frame, p, low, high)
+			last = place
 		}
 	}
 }
