@@ -60,7 +60,7 @@ func newScope(r *Report, all view[reading]) *scope {
 		numbers = append(numbers, a.column)
 		s.labels[a.column] = a.symbol
 	}
-	s.variables.Numbers = append(numbers, s.thresholds...)
+	s.variables.Numbers = slices.Concat(numbers, s.thresholds)
 	return s
 }
 
