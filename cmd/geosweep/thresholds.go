@@ -46,15 +46,20 @@ func printThresholds(w io.Writer, thresholds []experiments.Threshold) {
 
 // formatEstimate gives the digits that the interval supports, and one more.
 func formatEstimate(e threshold.Estimate) (value, interval string) {
+	const fewestDigits, exactDigits, mostDigits = 3, 6, 8
 	switch {
 	case !e.Decided():
 		return "-", ""
 	case math.IsInf(e.Value, 1):
 		return "inf", ""
-	case e.Low == e.High:
-		return fmt.Sprintf("%.6g", e.Value), ""
+	case e.Low == e.High || math.IsNaN(e.Low):
+		return fmt.Sprintf("%.*g", exactDigits, e.Value), ""
 	}
-	digits := min(max(int(2.5-math.Log10(e.Precision())), 3), 8)
+	supported := 1.5 - math.Log10(e.Precision()) // rounds to the nearest count
+	digits := int(min(max(supported+1, fewestDigits), mostDigits))
+	if e.Value == e.High { // a computed upper bound, which fewer digits would round to the wrong side
+		digits = exactDigits
+	}
 	format := func(x float64) string { return strings.TrimSuffix(fmt.Sprintf("%#.*g", digits, x), ".") }
 	return format(e.Value), "[" + format(e.Low) + ", " + format(e.High) + "]"
 }
