@@ -14,6 +14,7 @@ type cubeBall struct {
 	table []float64 // the share within √(i/cubeSteps)
 }
 
+// cubeSteps gives integrals to about a part in 10⁴.
 const cubeSteps = 256
 
 // newCubeBall adds one axis at a time: F_d(q) = ∫₀¹ F_{d−1}(q − u²) du.
@@ -52,10 +53,12 @@ func (c *cubeBall) share(r float64) float64 {
 // TorusIntegral returns ∫ g(|x|) dx over a torus, which is the mean degree at λ = 1 of a graph with connection
 // function g.
 func TorusIntegral(g connect.Profile, w space.Window) float64 {
-	half, cube := w.Side/2, newCubeBall(w.D)
+	half := w.Side / 2
+	cube := newCubeBall(w.D)
 	sum := g.IntegralTo(w.D, half)
 	for i := cubeSteps; i < w.D*cubeSteps; i++ { // the corners, shell by shell
-		from, to := math.Sqrt(float64(i)/cubeSteps), math.Sqrt(float64(i+1)/cubeSteps)
+		from := math.Sqrt(float64(i) / cubeSteps)
+		to := math.Sqrt(float64(i+1) / cubeSteps)
 		sum += g.At(half*(from+to)/2) * (cube.share(to) - cube.share(from)) * w.Volume()
 	}
 	return sum

@@ -1,6 +1,7 @@
-// Package theory computes what needs no simulation: the upper bound λ2, and integrals over a torus.
+// Package theory computes what needs no simulation: the upper bound λ2, the threshold of exact recovery, and
+// integrals over a torus.
 //
-// The bound is derived in docs/bounds.md. It is this project's, not the paper's.
+// The bound is geosweep's, and is derived in docs/bounds.md.
 package theory
 
 import (
@@ -26,12 +27,29 @@ const (
 	finalSteps  = 2048
 )
 
+// The contour argument needs E exp(−J/2) ≤ 1/testOdds for each pair of cells, and an anchor missing from at most one
+// cell in anchorOdds.
+const (
+	testOdds   = 4
+	anchorOdds = 1600
+)
+
+// The scan tries sides that grow by sideRatio, over a range of at most sideRange, with a first anchor radius of
+// 1/anchorsPerSide of the side, which is about the best for disks.
+const (
+	sideRatio      = 1.15
+	sideRange      = 1e6
+	anchorsPerSide = 5
+)
+
 // Lambda2 returns the least over (s, ρ) of max(ln 4 / c(s, ρ), ln 1600 / (v_d ρ^d)), for d ≥ 2 and functions
 // whose difference is integrable and not zero. Every (s, ρ) gives a valid bound, so the search may be coarse.
 func Lambda2(ctx context.Context, functions connect.Pair, d int) (UpperBound, error) {
 	w := witnesses{functions: functions, d: d, across: newCubeBall(d - 1)}
 	info := functions.Info()
-	shortest, longest := info.Radius(d, 0, 1e-3)/4, 2*info.Radius(d, 0, 0.99)
+	// Cells far shorter than all edges have no anchors, and cells far longer have no witnesses.
+	shortest := info.Radius(d, 0, 1e-3) / 4
+	longest := min(2*info.Radius(d, 0, 0.99), sideRange*shortest)
 
 	best := UpperBound{Lambda: math.Inf(1)}
 	try := func(side, anchor float64, steps int) {
@@ -39,12 +57,11 @@ func Lambda2(ctx context.Context, functions connect.Pair, d int) (UpperBound, er
 			best = b
 		}
 	}
-	const ratio = 1.15
 	// Coarse steps miss a thin ring, so the scan is repeated more finely until it finds something.
 	steps := scanSteps
 	for ; steps <= finalSteps/4 && math.IsInf(best.Lambda, 1); steps *= 4 {
-		for side := shortest; side < min(longest, 1e6*shortest) && ctx.Err() == nil; side *= ratio {
-			try(side, side/5, steps)
+		for side := shortest; side < longest && ctx.Err() == nil; side *= sideRatio {
+			try(side, side/anchorsPerSide, steps)
 		}
 	}
 	if math.IsInf(best.Lambda, 1) {
@@ -52,13 +69,13 @@ func Lambda2(ctx context.Context, functions connect.Pair, d int) (UpperBound, er
 	}
 	steps = max(steps, searchSteps)
 	best = w.newTable(best.Side, steps, guess).bestAnchor(best.Anchor)
-	for _, factor := range []float64{1.12, 1.06, 1.03, 1.015} {
+	for _, factor := range []float64{1.12, 1.06, 1.03, 1.015} { // halving steps within one of the scan
 		side := best.Side
 		try(side*factor, best.Anchor, steps)
 		try(side/factor, best.Anchor, steps)
 	}
 	best = w.newTable(best.Side, finalSteps, errLow).bestAnchor(best.Anchor)
-	best.Floor = min(best.Lambda, math.Log(4)/w.newTable(best.Side, finalSteps, errHigh).integral(best.Anchor))
+	best.Floor = min(best.Lambda, math.Log(testOdds)/w.newTable(best.Side, finalSteps, errHigh).integral(best.Anchor))
 	return best, ctx.Err()
 }
 
@@ -66,19 +83,22 @@ func Lambda2(ctx context.Context, functions connect.Pair, d int) (UpperBound, er
 // harms, and λ·v_d·ρ^d ≥ ln 1600, which it helps.
 func (t *hellingerTable) bestAnchor(anchor float64) UpperBound {
 	best := UpperBound{Lambda: math.Inf(1), Side: t.side, Anchor: anchor}
-	low, high := t.side*1e-7, t.side/2
-	for anchor = min(anchor, high); high > 1.001*low; anchor = math.Sqrt(low * high) {
-		forWitnesses := math.Log(4) / t.integral(anchor)
-		forAnchors := math.Log(1600) / (connect.BallVolume(t.d) * math.Pow(anchor, float64(t.d)))
+	const least, tolerance = 1e-7, 1.001 // of ρ: in sides, and as a ratio
+	low, high := t.side*least, t.side/2
+	for anchor = min(anchor, high); high > tolerance*low; anchor = math.Sqrt(low * high) {
+		forWitnesses := math.Log(testOdds) / t.integral(anchor)
+		forAnchors := math.Log(anchorOdds) / (connect.BallVolume(t.d) * math.Pow(anchor, float64(t.d)))
 		if lambda := max(forWitnesses, forAnchors); lambda < best.Lambda {
-			best.Lambda, best.Anchor = lambda, anchor
+			best.Lambda = lambda
+			best.Anchor = anchor
 		}
 		if math.IsInf(best.Lambda, 1) && t.integral(low) == 0 {
 			break // no anchor is small enough
 		}
 		// They meet between this ρ and the one that is just enough at the witnesses' intensity.
-		enough := connect.BallRadius(t.d, math.Log(1600)/forWitnesses)
-		low, high = max(low, min(anchor, enough)), min(high, max(anchor, enough))
+		enough := connect.BallRadius(t.d, math.Log(anchorOdds)/forWitnesses)
+		low = max(low, min(anchor, enough))
+		high = min(high, max(anchor, enough))
 	}
 	return best
 }

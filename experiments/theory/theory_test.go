@@ -35,7 +35,8 @@ func TestLambda2OfTheNoisyDisk(t *testing.T) {
 		if math.Abs(b.Lambda/want-1) > 0.005 || b.Floor > b.Lambda || b.Lambda > 1.015*b.Floor {
 			t.Errorf("d = %d: %+v, want %g", d, b, want)
 		}
-		if doubled := mustLambda2(t, noisyDisk(2), d); math.Abs(doubled.Lambda*math.Pow(2, float64(d))/b.Lambda-1) > 1e-3 {
+		doubled := mustLambda2(t, noisyDisk(2), d)
+		if math.Abs(doubled.Lambda*math.Pow(2, float64(d))/b.Lambda-1) > 1e-3 {
 			t.Errorf("d = %d: doubling the radius gives %g from %g", d, doubled.Lambda, b.Lambda)
 		}
 	}
@@ -45,7 +46,8 @@ func TestLambda2OfTheNoisyDisk(t *testing.T) {
 func slowWitness(functions connect.Pair, z []float64, anchor float64) float64 {
 	across := 0.0
 	for _, x := range z[1:] {
-		if across += x * x; math.Abs(x) >= min(z[0], 1-z[0]) {
+		across += x * x
+		if math.Abs(x) >= min(z[0], 1-z[0]) {
 			return 0
 		}
 	}
@@ -90,16 +92,19 @@ func TestWitnessIntegralEnclosesMonteCarlo(t *testing.T) {
 }
 
 func TestLambda2IsFiniteForAwkwardShapes(t *testing.T) {
+	heavy := func(p float64) connect.Func { return connect.PowerLaw{P: p, Scale: 1, Exponent: 2.1} }
+	short := func(p float64) connect.Func { return connect.Exponential{P: p, Scale: 1e-3} }
 	for _, c := range []struct {
 		functions connect.Pair
 		d         int
 	}{
 		{connect.Pair{In: connect.Annulus{P: 0.9, Inner: 0.97, Radius: 1}, Out: connect.Zero{}}, 2},
-		{connect.Pair{In: connect.PowerLaw{P: 0.8, Scale: 1, Exponent: 2.1}, Out: connect.PowerLaw{P: 0.2, Scale: 1, Exponent: 2.1}}, 2},
-		{connect.Pair{In: connect.Exponential{P: 0.51, Scale: 1e-3}, Out: connect.Exponential{P: 0.5, Scale: 1e-3}}, 6},
+		{connect.Pair{In: heavy(0.8), Out: heavy(0.2)}, 2},
+		{connect.Pair{In: short(0.51), Out: short(0.5)}, 6},
 	} {
 		b := mustLambda2(t, c.functions, c.d)
-		if lambda0 := 1 / c.functions.Info().Integral(c.d, 0); !(b.Lambda > lambda0 && b.Floor <= b.Lambda && b.Lambda < 4*b.Floor) {
+		lambda0 := 1 / c.functions.Info().Integral(c.d, 0)
+		if !(b.Lambda > lambda0 && b.Floor <= b.Lambda && b.Lambda < 4*b.Floor) {
 			t.Errorf("%+v: %+v", c, b)
 		}
 	}
@@ -108,15 +113,28 @@ func TestLambda2IsFiniteForAwkwardShapes(t *testing.T) {
 func TestTorusIntegralOfAGaussianIsAProduct(t *testing.T) {
 	g := connect.Pair{In: connect.Gaussian{P: 1, Scale: 1}, Out: connect.Zero{}}.Info()
 	for _, d := range []int{1, 2, 3, 6} {
-		got, want := TorusIntegral(g, space.Window{D: d, Side: 2, Torus: true}), math.Pow(math.SqrtPi*math.Erf(1), float64(d))
+		got := TorusIntegral(g, space.Window{D: d, Side: 2, Torus: true})
+		want := math.Pow(math.SqrtPi*math.Erf(1), float64(d))
 		if math.Abs(got/want-1) > 1e-4 {
 			t.Errorf("d = %d: %g, want %g", d, got, want)
 		}
 	}
 }
 
+func TestExactRecoveryOfLogarithmicDisks(t *testing.T) {
+	const n = 5000
+	for d := 2; d <= 3; d++ {
+		got := ExactRecovery(noisyDisk(math.Pow(math.Log(n), 1/float64(d))), d, n)
+		// 1 − √(0.8·0.2) − √(0.2·0.8) = 0.2
+		if want := 1 / (0.2 * connect.BallVolume(d)); math.Abs(got/want-1) > 1e-9 {
+			t.Errorf("d = %d: %g, want %g", d, got, want)
+		}
+	}
+}
+
 func ExampleLambda2() {
-	bound, err := Lambda2(context.Background(), connect.Pair{In: connect.Disk{P: 0.8, Radius: 1}, Out: connect.Disk{P: 0.2, Radius: 1}}, 2)
+	functions := connect.Pair{In: connect.Disk{P: 0.8, Radius: 1}, Out: connect.Disk{P: 0.2, Radius: 1}}
+	bound, err := Lambda2(context.Background(), functions, 2)
 	if err != nil {
 		panic(err)
 	}
@@ -125,7 +143,8 @@ func ExampleLambda2() {
 }
 
 func BenchmarkLambda2(b *testing.B) {
-	for name, functions := range map[string]connect.Pair{"disk": noisyDisk(1), "gaussian": {In: connect.Gaussian{P: 0.9, Scale: 1}, Out: connect.Gaussian{P: 0.1, Scale: 1}}} {
+	gaussians := connect.Pair{In: connect.Gaussian{P: 0.9, Scale: 1}, Out: connect.Gaussian{P: 0.1, Scale: 1}}
+	for name, functions := range map[string]connect.Pair{"disk": noisyDisk(1), "gaussian": gaussians} {
 		for _, d := range []int{2, 6} {
 			b.Run(fmt.Sprintf("%s/d=%d", name, d), func(b *testing.B) {
 				for b.Loop() {

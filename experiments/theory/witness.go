@@ -45,19 +45,26 @@ func (w witnesses) channelOn(from, to float64, lean lean) channel {
 		in, out := w.functions.At((from + to) / 2)
 		return channel{in, out}
 	}
-	const parts = 16
-	edge, noEdge := float64(lean), float64(lean) // the ratios: the greatest from 0, or the least from 1
+	const parts = 16 // in each of which the functions hardly change
+	// The two ratios: their greatest values to err low, and their least to err high.
+	var edge, noEdge float64
+	if lean == errHigh {
+		edge, noEdge = 1, 1
+	}
 	for part := range parts {
-		a, b := from+(to-from)*float64(part)/parts, from+(to-from)*float64(part+1)/parts
+		a := from + (to-from)*float64(part)/parts
+		b := from + (to-from)*float64(part+1)/parts
 		inLow, inHigh := connect.Extremes(w.functions.In, a, b)
 		outLow, outHigh := connect.Extremes(w.functions.Out, a, b)
 		switch {
 		case lean == errLow && inLow <= outHigh:
 			return channel{}
 		case lean == errLow:
-			edge, noEdge = max(edge, outHigh/inLow), max(noEdge, (1-inLow)/(1-outHigh))
+			edge = max(edge, outHigh/inLow)
+			noEdge = max(noEdge, (1-inLow)/(1-outHigh))
 		case inHigh > outLow:
-			edge, noEdge = min(edge, outLow/inHigh), min(noEdge, (1-inHigh)/(1-outLow))
+			edge = min(edge, outLow/inHigh)
+			noEdge = min(noEdge, (1-inHigh)/(1-outLow))
 		}
 	}
 	if edge*noEdge == 1 {
@@ -83,17 +90,21 @@ const maxStretches = 1200
 
 func (w witnesses) newTable(side float64, steps int, lean lean) *hellingerTable {
 	// The farthest witness is max(1, √d/2) sides from a centre, and an anchor half a side more.
-	bins, step := int(float64(steps)*(max(1, math.Sqrt(float64(w.d))/2)+0.5))+4, side/float64(steps)
+	farthest := max(1, math.Sqrt(float64(w.d))/2) + 0.5
+	const spareBins = 4 // for the roundings of integral
+	bins := int(float64(steps)*farthest) + spareBins
+	step := side / float64(steps)
 	t := &hellingerTable{witnesses: w, side: side, lean: lean, steps: steps}
 	var channels []channel
 	for bin := range bins {
-		if c := w.channelOn(float64(bin)*step, float64(bin+1)*step, lean); bin == 0 || c != channels[len(channels)-1] {
+		c := w.channelOn(float64(bin)*step, float64(bin+1)*step, lean)
+		if bin == 0 || c != channels[len(channels)-1] {
 			channels = append(channels, c)
 		}
 		t.stretchOf = append(t.stretchOf, len(channels)-1)
 	}
 	if len(channels) > maxStretches {
-		return w.newTable(side, steps/8*6, lean)
+		return w.newTable(side, steps/8*6, lean) // a quarter fewer, and still even
 	}
 	t.h = newMatrix(len(channels), len(channels))
 	for i, a := range channels {
@@ -111,18 +122,24 @@ func (t *hellingerTable) integral(anchor float64) float64 {
 	step := t.side / float64(t.steps)
 	// In a square, the distance to a centre is within √½ of that of its middle. An interval of length 2·radius
 	// touches at least ⌊2·radius⌋ + 1 bins, and at most one more.
-	radius, extraBin, widening := anchor/step+math.Sqrt2/2, 1, 0
+	radius := anchor/step + math.Sqrt2/2
+	bins := int(2*radius) + 2
+	widening := 0 // of the pyramid, by which its slices cover it instead of lying inside it
 	if t.lean == errHigh {
-		radius, extraBin, widening = max(anchor/step-math.Sqrt2/2, 0), 0, 1
+		radius = max(anchor/step-math.Sqrt2/2, 0)
+		bins = int(2*radius) + 1
+		widening = 1
 	}
-	spanOf, least := t.erode(int(2*radius) + 1 + extraBin)
+	spanOf, least := t.erode(bins)
 	sum := 0.0
 	for i := 1 - widening; i < t.steps/2; i++ {
-		along, half := float64(i)+0.5, float64(i+widening) // half is the pyramid's half-width
+		along := float64(i) + 0.5
+		half := float64(i + widening) // the pyramid's half-width
 		rest := float64(t.steps) - along
 		inside, slice := 0.0, 0.0
 		for k := 0.0; inside < 1; k++ {
-			across, outer := (k+0.5)*(k+0.5), t.across.share((k+1)/half)
+			across := (k + 0.5) * (k + 0.5)
+			outer := t.across.share((k + 1) / half)
 			if near := math.Sqrt(along*along+across) - radius; near > 0 {
 				far := math.Sqrt(rest*rest+across) - radius
 				slice += float64(least[spanOf[int(near)]][spanOf[int(far)]]) * (outer - inside)
@@ -142,7 +159,9 @@ type span struct{ first, last int }
 func (t *hellingerTable) erode(width int) (spanOf []int, least [][]float32) {
 	var spans []span
 	for bin, first := range t.stretchOf {
-		if s := (span{first, t.stretchOf[min(bin+width, len(t.stretchOf))-1]}); bin == 0 || s != spans[len(spans)-1] {
+		end := min(bin+width, len(t.stretchOf))
+		s := span{first, t.stretchOf[end-1]}
+		if bin == 0 || s != spans[len(spans)-1] {
 			spans = append(spans, s)
 		}
 		spanOf = append(spanOf, len(spans)-1)
@@ -153,7 +172,8 @@ func (t *hellingerTable) erode(width int) (spanOf []int, least [][]float32) {
 // leastOfRows returns, transposed, the least value in each column over each span of rows. Row i of the work table
 // holds the least of the rows from i on, over a length that doubles; two such lengths cover a span.
 func leastOfRows(rows [][]float32, spans []span) [][]float32 {
-	work, least := newMatrix(len(rows), len(rows[0])), newMatrix(len(rows[0]), len(spans))
+	work := newMatrix(len(rows), len(rows[0]))
+	least := newMatrix(len(rows[0]), len(spans))
 	for i := range work {
 		copy(work[i], rows[i])
 	}

@@ -116,7 +116,7 @@ func fallOf(amounts []amount, lambda, factor float64) power {
 }
 
 // ClusterBatches returns the trials of [Transition.LargestCluster] that [Percolation.Exponents] needs beside a
-// search's batches. They add about an eighth to its cost.
+// search's batches. They add an eighth to its cost, or a quarter to that of its first round.
 func (p *Percolation) ClusterBatches(transitions []Batch) []Batch {
 	// More trials than this would leave the interval to drift.
 	const most = 1000

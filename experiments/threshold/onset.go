@@ -62,8 +62,8 @@ func (p *Percolation) FitOnset(overlaps []Curve, torus bool) Collapse {
 }
 
 const (
-	// Where curves truly cross the excess is 0.07 or more, since the largest region of one sign then varies from sample
-	// to sample. A crossing whose excess is below leastCrossing, or may be below clearCrossing, is taken for saturation.
+	// Where curves truly cross the excess is 0.07 or more, since the largest region of one sign varies from sample to
+	// sample. A crossing at less than leastCrossing, or possibly less than clearCrossing, is taken for saturation.
 	leastCrossing = 0.04
 	clearCrossing = 0.015
 )
@@ -97,6 +97,8 @@ func fitOnset(overlaps []Curve, d int) Collapse {
 // crossing returns the excess at which the curves cross.
 func (f fitted) crossing() float64 { return unstraighten(f.curve[0]) }
 
+const whetherTheyCross = "more trials, or an n that is further from the others, would show whether there is an onset"
+
 // doubt says why a fit does not show an onset, or is nil.
 func (m *moments) doubt(all fits, onset Estimate, drift float64) *refusal {
 	// Curves that cross grow steeper with size. The θ of every known transition is far above this.
@@ -117,18 +119,20 @@ func (m *moments) doubt(all fits, onset Estimate, drift float64) *refusal {
 			"if there is one, it takes more trials or larger n",
 		}
 	case onset.Low > last:
-		return &refusal{fmt.Sprintf("not bracketed: the curves do not cross up to λ = %.4g", last), "add higher values of λ"}
+		cause := fmt.Sprintf("not bracketed: the curves do not cross up to λ = %.4g", last)
+		return &refusal{cause, "add higher values of λ"}
 	case onset.High < first:
-		return &refusal{fmt.Sprintf("not bracketed: the curves do not cross down to λ = %.4g", first), "add lower values of λ"}
+		cause := fmt.Sprintf("not bracketed: the curves do not cross down to λ = %.4g", first)
+		return &refusal{cause, "add lower values of λ"}
 	case !(power.Low > leastPower && slope.High < 0 && crossing.High < guessingExcess && drift < 1):
 		return &refusal{
 			"not bracketed: the curves do not clearly cross",
-			"add more trials, or an n that is further from the others",
+			whetherTheyCross,
 		}
 	case crossing.Value < leastCrossing+noise || crossing.Low < clearCrossing+noise:
 		return &refusal{
 			"not bracketed: a crossing cannot be told from overlap that merely saturates",
-			"add more trials, or an n that is further from the others",
+			whetherTheyCross,
 		}
 	case onset.Low < first || onset.High > last:
 		return &refusal{

@@ -74,7 +74,8 @@ func TestIntervalsOfHalfHoldTheTruth(t *testing.T) {
 func TestACollapseFindsTheOnsetAndItsExponents(t *testing.T) {
 	var onset, nu, betaOverNu tally
 	for seed := range uint64(20) {
-		c := references[0].problem.FitOnset(toy(scaling).curves(seed, []float64{100, 400, 1600}, grid(2, 4.5, 14), 150), true)
+		curves := toy(scaling).curves(seed, []float64{100, 400, 1600}, grid(2, 4.5, 14), 150)
+		c := references[0].problem.FitOnset(curves, true)
 		onset.add(c.Estimate, 3)
 		nu.add(c.Nu, 1/(2*0.4))
 		betaOverNu.add(c.BetaOverNu, 2*0.05)
@@ -103,12 +104,12 @@ func TestNoOnsetWhereAnEstimatorSaturatesOrGuesses(t *testing.T) {
 func TestARefusedOnsetSaysWhatWouldHelp(t *testing.T) {
 	sizes := []float64{100, 1600}
 	for advice, curves := range map[string][]Curve{
-		"add higher values of λ":   toy(scaling).curves(1, sizes, grid(1, 2.4, 8), 200),
-		"add lower values of λ":    toy(scaling).curves(1, sizes, grid(4, 8, 8), 200),
-		"add values of λ between":  toy(scaling).curves(1, sizes, []float64{0.6, 1, 3.1, 9, 12}, 200),
-		"add a second n":           toy(scaling).curves(1, sizes[:1], grid(2, 4, 8), 200),
-		"with 20 trials":           toy(scaling).curves(1, sizes, grid(2, 4, 8), 12),
-		"add more trials, or an n": toy(scaling).curves(1, []float64{100, 130}, grid(2, 4, 8), 30),
+		"add higher values of λ":  toy(scaling).curves(1, sizes, grid(1, 2.4, 8), 200),
+		"add lower values of λ":   toy(scaling).curves(1, sizes, grid(4, 8, 8), 200),
+		"add values of λ between": toy(scaling).curves(1, sizes, []float64{0.6, 1, 3.1, 9, 12}, 200),
+		"add a second n":          toy(scaling).curves(1, sizes[:1], grid(2, 4, 8), 200),
+		"with 20 trials":          toy(scaling).curves(1, sizes, grid(2, 4, 8), 12),
+		"more trials, or an n":    toy(scaling).curves(1, []float64{100, 130}, grid(2, 4, 8), 30),
 	} {
 		if e := Onset(curves); e.Decided() || !strings.Contains(e.Note, advice) {
 			t.Errorf("%+v, want %q", e, advice)

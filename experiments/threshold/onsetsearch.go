@@ -14,7 +14,9 @@ const OnsetPrecision = 0.04
 const (
 	// onsetRatio is that of neighbouring volumes. It makes a curve about 1.6 times as steep.
 	onsetRatio = 4
-	// onsetNodes are those of the smallest torus, in which the correction to scaling is a few percent of the ratio's fall.
+	// firstSizes are the tori that a search starts with.
+	firstSizes = 3
+	// onsetNodes are those of the smallest torus, from which the correction to scaling moves an onset by about 1%.
 	onsetNodes = 500
 	// firstOnsetTrials are those of the largest torus, before which no interval is believed.
 	firstOnsetTrials = 64
@@ -32,7 +34,7 @@ func SearchOnset(functions connect.Pair, d int, run Runner) ([]Curve, error) {
 }
 
 // SearchOnset gathers the curves from which [Percolation.FitOnset] finds an estimator's onset to the given relative
-// half-width, on three tori or more that it picks. The overlaps come from run. If they never reach ½ in a small
+// half-width, on tori that it picks. The overlaps come from run. If they never reach ½ in a small
 // torus, that one curve is all. There is no curve if [Percolation.OnsetOutOfReach] gives a reason.
 func (p *Percolation) SearchOnset(precision float64, run Runner) ([]Curve, error) {
 	if p.OnsetOutOfReach() != "" {
@@ -48,7 +50,7 @@ func (p *Percolation) SearchOnset(precision float64, run Runner) ([]Curve, error
 	small = max(onsetNodes/scout.lambda(k), small/span, smallestVolume(p.functions, p.d), p.uncutVolume()/span)
 	s := onsetSearch{gridSearch: newGridSearch(p.functions, p.d, run, number.Round(small, 3)), problem: p}
 	err = s.explore(k, octave/4)
-	for len(s.curves) < 3 && err == nil && !s.ended {
+	for err == nil && len(s.curves) < firstSizes && s.canGrow() {
 		err = s.grow()
 	}
 	if err == nil {
@@ -109,15 +111,16 @@ func (s *onsetSearch) explore(centre, stride int) error {
 	return nil
 }
 
+// canGrow reports whether a larger torus can be tried at all the intensities of the largest so far.
+func (s *onsetSearch) canGrow() bool {
+	largest := s.curves[len(s.curves)-1]
+	return !s.ended && s.affords(largest.Volume*onsetRatio, largest.Lambdas[len(largest.Lambdas)-1])
+}
+
 // grow adds a larger torus, and explores it.
 func (s *onsetSearch) grow() error {
-	largest := s.curves[len(s.curves)-1]
 	centre := s.centre(s.problem.FitOnset(s.curves, true))
-	if !s.affords(largest.Volume*onsetRatio, s.lambda(centre)) {
-		s.ended = true
-		return nil
-	}
-	s.addWindow(largest.Volume * onsetRatio)
+	s.addWindow(s.curves[len(s.curves)-1].Volume * onsetRatio)
 	return s.explore(centre, s.strides[len(s.strides)-1])
 }
 
@@ -141,7 +144,7 @@ func (s *onsetSearch) centre(c Collapse) int {
 // refine spends trials at three points around the onset in each torus. Each smaller torus gets twice the trials, which
 // balances cost against noise. Once drift would take more than half the interval, a larger torus is added.
 func (s *onsetSearch) refine(precision float64) error {
-	if s.ended {
+	if s.ended || len(s.curves) < 2 {
 		return nil
 	}
 	c := s.problem.FitOnset(s.curves, true)
@@ -156,13 +159,12 @@ func (s *onsetSearch) refine(precision float64) error {
 			return err
 		}
 		c = s.problem.FitOnset(s.curves, true)
-		larger := onsetRatio * s.curves[len(s.curves)-1].Volume
 		switch {
 		case c.Precision() <= precision || s.ended || c.saturates && trials >= saturationTrials:
 			return nil
 		case !c.Decided():
 			trials = trials * 3 / 2
-		case c.drift > precision/2 && c.drift > c.noise/2 && s.affords(larger, c.High*1.2):
+		case c.drift > precision/2 && c.drift > c.noise/2 && s.canGrow():
 			if err := s.grow(); err != nil {
 				return err
 			}

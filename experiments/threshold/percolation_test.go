@@ -175,7 +175,8 @@ func TestBytesAreNearWhatATransitionTakes(t *testing.T) {
 		return float64(stats.HeapAlloc)
 	}
 	near := connect.Pair{In: connect.Disk{P: 0.5, Radius: 1}, Out: connect.Disk{P: 0.4, Radius: 1}}
-	for _, p := range []*Percolation{references[0].problem, NewPercolation(near, 2, model.EtaGraph), cubicTail.problem} {
+	eta := NewPercolation(near, 2, model.EtaGraph)
+	for _, p := range []*Percolation{references[0].problem, eta, cubicTail.problem} {
 		volume := 30_000 / p.unit
 		before := live()
 		transition, _ := p.NewTransition(volume)

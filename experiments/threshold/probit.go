@@ -67,7 +67,7 @@ func (c probitCurve) resolved() bool {
 	return below > 0 && within >= 3 && above > 0
 }
 
-// amounts returns the transition's width in ln λ, and the largest cluster's nodes for each unit of volume at its middle.
+// amounts returns the transition's width in ln λ, and at its middle the largest cluster's nodes per unit volume.
 func (c probitCurve) amounts() (width, density amount) {
 	count := len(c.events.Lambdas)
 	g := group(slices.Concat(c.events.Values, c.shares.Values)...)

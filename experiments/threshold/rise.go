@@ -13,7 +13,7 @@ import (
 type rise struct {
 	Estimate
 	spread float64 // the width of the interval from sampling alone
-	// below and above say whether the mean was clearly under the level before the best place, and clearly over it after.
+	// below and above say whether the mean was clearly under the level before the best place, and over it after.
 	below, above bool
 }
 
@@ -84,7 +84,8 @@ func (s signal) sides(k int) (below, above bool) {
 func findRise(c Curve, level float64) rise {
 	c = c.withTrials(minTrials)
 	if len(c.Lambdas) < 2 {
-		return rise{Estimate: Undecided(fmt.Sprintf("not bracketed: needs two values of λ with %d trials each", minTrials))}
+		note := fmt.Sprintf("not bracketed: needs two values of λ with %d trials each", minTrials)
+		return rise{Estimate: Undecided(note)}
 	}
 	s := newSignal(c, level)
 	k, value := s.bestRise(s.observed)

@@ -26,7 +26,7 @@ func (p *Percolation) FromCurves(curves []Curve, torus bool) Estimate {
 	// On the line, θ falls to 0 as the tail's exponent nears 2.
 	const steepestTail = 1.7
 	if p.d == 1 && p.tail > steepestTail {
-		return Undecided("on the line with this tail, the transition narrows too slowly for a sweep; use the bounds command")
+		return Undecided("on the line, this tail's transition narrows too slowly for a sweep; use the bounds command")
 	}
 	// The largest window decides, unless it lacks the trials or the range of λ that a smaller one has.
 	largest := p.upTo(curves, torus)

@@ -142,7 +142,8 @@ func TestASmallWindowGetsNoValueButTheNThatWouldDo(t *testing.T) {
 		e := c.problem.FromCurves(curves, c.torus)
 		_, advice, _ := strings.Cut(e.Note, "it needs n ≥ ")
 		var needed float64
-		if _, err := fmt.Sscanf(advice, "%g", &needed); err != nil || e.Decided() || !strings.Contains(e.Note, c.cause) {
+		_, err := fmt.Sscanf(advice, "%g", &needed)
+		if err != nil || e.Decided() || !strings.Contains(e.Note, c.cause) {
 			t.Fatalf("%s: %+v", c.design, e)
 		}
 		c.volumes = []float64{needed}
@@ -201,8 +202,9 @@ func TestOrderIsRespected(t *testing.T) {
 	for range 2000 {
 		const floor, first, second = 1, 1.002, 1.01
 		lower, upper := InOrder(draw(first).AtLeast(floor), draw(second).AtLeast(floor))
-		ordered := floor <= lower.Low && lower.Low <= upper.Low && lower.Value <= upper.Value && lower.High <= upper.High
-		if !ordered || !holds(lower, lower.Value) || !holds(upper, upper.Value) || lower.Low == lower.High {
+		ordered := lower.Low <= upper.Low && lower.Value <= upper.Value && lower.High <= upper.High
+		if !ordered || lower.Low < floor || !holds(lower, lower.Value) || !holds(upper, upper.Value) ||
+			lower.Low == lower.High {
 			t.Fatalf("%+v and %+v", lower, upper)
 		}
 		lowers.add(lower, first)

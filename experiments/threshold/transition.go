@@ -81,7 +81,7 @@ func (t *Transition) locate(ctx context.Context, seed uint64, trial int) (int, p
 		found := slices.IndexFunc(curve, t.problem.Percolates)
 		switch {
 		case found < 0 && t.grid[last] > maxDegree*t.problem.unit:
-			return 0, percolate.Stats{}, fmt.Errorf("a sample does not percolate at any mean degree up to %d", maxDegree)
+			return 0, percolate.Stats{}, fmt.Errorf("a sample does not percolate up to mean degree %d", maxDegree)
 		case found < 0:
 			last += reach
 		case found == 0 && first > 0:
