@@ -16,11 +16,10 @@ func TestARunInAWindowThatCutsOffATailNamesTheNThatIsNeeded(t *testing.T) {
 	}
 }
 
-// For these functions η is within 2% of f_in − f_out, and both thresholds are close to λ0.
+// For these functions η is within 1% of f_in − f_out, which is less than the error of either threshold.
 func TestRoughBoundsAreInOrder(t *testing.T) {
-	for _, seed := range []string{"seed=1", "seed=2"} {
-		sweep := boundsSweep(t, noisyConnection, "d=2", seed,
-			`f_in={shape="powerlaw",scale=1,exponent=2.05}`, `f_out={shape="powerlaw",p=1e-4,scale=1,exponent=2.05}`)
+	for _, seed := range []string{"seed=1", "seed=2", "seed=3", "seed=4"} {
+		sweep := boundsSweep(t, noisyConnection, "d=2", seed, "f_in.p=0.997", "f_out.p=0.003")
 		rows := findBounds(t, sweep, t.TempDir(), 0.4, noFigures).Thresholds
 		for i, upper := range rows[1:3] {
 			lower := rows[i]
@@ -53,7 +52,7 @@ func TestPrecisionGovernsOnsetsAndExponentsAreWritten(t *testing.T) {
 	}
 	for asked, want := range map[float64]float64{0: 0.04, 0.01: 0.01} {
 		request, _ := sweep.boundsRequest(BoundsOptions{Precision: asked})
-		for _, s := range searches(request) {
+		for _, s := range searches(request, BoundsOptions{}) {
 			if s.Name == "onset_propagate" && s.Precision != want {
 				t.Errorf("asked for %g, the onset is sought to %g", asked, s.Precision)
 			}
