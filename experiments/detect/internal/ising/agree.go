@@ -20,9 +20,9 @@ func (s *solver) observe(b *bath, gap int) []history {
 	histories := make([]history, len(b.spins))
 	for range moments {
 		s.sweep(b, gap)
-		s.team.eachPart(b.graph, func(p *part, _ *scratch) {
-			own := histories[p.first:][:p.len()]
-			for k, word := range b.spins[p.first:][:p.len()] {
+		s.team.eachRange(len(histories), func(from, to int) {
+			own := histories[from:to]
+			for k, word := range b.spins[from:to] {
 				h := own[k]
 				own[k] = history{h.early<<replicas | h.late>>replicas, h.late<<replicas | uint64(word)}
 			}
@@ -31,11 +31,13 @@ func (s *solver) observe(b *bath, gap int) []history {
 	return histories
 }
 
-// safeDissent is the number of records that may speak against a pair that is tied without question.
-const safeDissent = 1
-
-// tiedShare is the share of nodes that a round tries to tie to their most faithful neighbour.
-const tiedShare = 0.6
+const (
+	// safeDissent is the number of records that may speak against a pair that is tied without question.
+	safeDissent = 1
+	// A round tries to tie a share of the nodes to their most faithful neighbours. It is smaller on coarse graphs,
+	// where a false tie turns a whole region over and more rounds cost little.
+	fineTiedShare, coarseTiedShare = 0.6, 0.3
+)
 
 // tie is two nodes that are to be merged.
 type tie struct{ i, k int32 }
@@ -43,8 +45,8 @@ type tie struct{ i, k int32 }
 // match is a node's most faithful neighbour.
 type match struct{ neighbour, dissent int32 }
 
-// agreements ties the neighbours whose relative sign hardly varies. It allows just enough dissent for tiedShare
-// of the nodes to be tied, up to the limit, and returns what it allowed.
+// agreements ties the neighbours whose relative sign hardly varies. It allows just enough dissent for the
+// wanted share of the nodes to be tied, up to the limit, and returns what it allowed.
 func (s *solver) agreements(g *Graph, histories []history, limit int) (_ Forest, allowed int) {
 	a := agreement{histories, NewForest(g.nodes), make([]match, g.nodes)}
 	across := make([][]tie, len(g.parts))
@@ -58,7 +60,11 @@ func (s *solver) agreements(g *Graph, histories []history, limit int) (_ Forest,
 	for _, m := range a.best {
 		counts[m.dissent]++
 	}
-	for tied := counts[0]; allowed < limit && float64(tied) < tiedShare*float64(g.nodes); tied += counts[allowed] {
+	wanted := coarseTiedShare * float64(g.nodes)
+	if s.isFine(g) {
+		wanted = fineTiedShare * float64(g.nodes)
+	}
+	for tied := counts[0]; allowed < limit && float64(tied) < wanted; tied += counts[allowed] {
 		allowed++
 	}
 	if allowed > safeDissent {
@@ -121,8 +127,8 @@ func compare(histories []history, i int32, row []link, safe []int32) (best match
 }
 
 // discount is the part of a node's lack of correlation with its cluster that is taken off its couplings. The
-// mean-field value, 1, leaves dense graphs underconfident, and 0 leaves all graphs overconfident.
-const discount = 0.85
+// mean-field value, 1, leaves dense graphs underconfident and costs overlap, and 0 leaves all graphs overconfident.
+const discount = 0.75
 
 // loyalties weighs each node by its correlation with the most strongly coupled node of its cluster.
 func (s *solver) loyalties(g *Graph, histories []history, place []int32, clusters int) []float32 {
@@ -133,8 +139,8 @@ func (s *solver) loyalties(g *Graph, histories []history, place []int32, cluster
 		}
 	}
 	loyalty := make([]float32, g.nodes)
-	s.team.eachPart(g, func(p *part, _ *scratch) {
-		for i := p.first; i < p.first+p.len(); i++ {
+	s.team.eachRange(g.nodes, func(from, to int) {
+		for i := from; i < to; i++ {
 			differ := histories[i].differences(histories[leaders[place[i]>>1]])
 			loyalty[i] = 1 - float32(discount*2/records*float32(min(differ, records-differ)))
 		}

@@ -1,7 +1,6 @@
 package ising
 
 import (
-	"math"
 	"slices"
 )
 
@@ -26,56 +25,82 @@ type region struct {
 	sums     adder
 	spare    []link  // room for rows that grow
 	order    []int32 // of the nodes that are gone
-	keep     int     // the number of nodes that must be left
+	keep     int     // the number of nodes that must not be added to order
 }
 
-// eliminate sums out the nodes with few neighbours, and returns the graph of the rest.
+// worthEliminating reports whether enough nodes have few neighbours to pay for a copy of the graph. Those that are
+// passed over are merged or summed out in a later round.
+func (g *Graph) worthEliminating(maxDegree int) bool {
+	const cheapNodes, leastShare = 256, 1.0 / 8
+	few := 0
+	for _, p := range g.parts {
+		for k := range p.len() {
+			few += count(p.start[k+1]-p.start[k] <= maxDegree)
+		}
+	}
+	return g.nodes <= cheapNodes || float64(few) >= leastShare*float64(g.nodes)
+}
+
+// shrinkingDegree is the most neighbours with which summing a node out is sure to lower a graph's size.
+const shrinkingDegree = 4
+
+// eliminate sums out the nodes with few neighbours, and returns the graph of the rest. It uses up g unless maxDegree
+// is above shrinkingDegree. The insides of the parts come first, at the same time, and then the whole.
 func (s *solver) eliminate(g *Graph, maxDegree int) (*Graph, stage) {
 	e := eliminator{make([][]link, g.nodes), make([]nodeState, g.nodes), slices.Clone(g.charges)}
-	s.team.eachPart(g, func(p *part, _ *scratch) {
-		links := slices.Clone(p.links)
-		for k := range p.len() {
-			e.rows[p.first+k] = links[p.start[k]:p.start[k+1]:p.start[k+1]]
+	orders := make([][]int32, len(g.parts)+1)
+	s.team.each(len(g.parts), func(k int, w *scratch) {
+		p := g.parts[k]
+		if maxDegree > shrinkingDegree {
+			p.links = slices.Clone(p.links)
+		}
+		for row := range p.len() {
+			e.rows[p.first+row] = slices.Clip(p.row(row))
+		}
+		if len(g.parts) > 1 {
+			orders[k+1] = e.thin(region{from: int32(p.first), to: int32(p.first + p.len()), sums: w.adder(g.nodes)}, maxDegree)
 		}
 	})
 	whole := region{to: int32(g.nodes), sums: s.team[0].adder(g.nodes), keep: enumerable}
-	if len(g.parts) > 1 {
-		orders := make([][]int32, len(g.parts))
-		s.team.each(len(g.parts), func(k int, w *scratch) {
-			p := &g.parts[k]
-			r := region{from: int32(p.first), to: int32(p.first + p.len()), sums: w.adder(g.nodes)}
-			e.thin(&r, exactDegree)
-			orders[k] = r.order
-		})
-		whole.order = slices.Concat(orders...)
+	for _, order := range orders {
+		whole.keep += len(order)
 	}
-	for limit := exactDegree; limit <= maxDegree && s.ctx.Err() == nil; limit += 1 + limit/4 {
-		e.thin(&whole, limit)
-	}
-	return s.finish(&e, g, whole.order)
+	orders[0] = e.thin(whole, maxDegree)
+	return s.finish(&e, g, orders)
 }
 
 // exactDegree is the most neighbours with which a node is summed out exactly.
 const exactDegree = 3
 
-// thin sums out the nodes of a region that have at most the given degree, in scans that go on while they remove
-// more than one node in 50.
-func (e *eliminator) thin(r *region, degree int) {
+// thin sums out the nodes of a region that have at most the given degree, lower degrees first. It returns them, the
+// last removed first.
+func (e *eliminator) thin(r region, maxDegree int) []int32 {
+	// A degree is given up once a scan removes at most one node in 50.
 	const mostScans, worthwhile = 8, 50
-	left := func() int { return int(r.to-r.from) - len(r.order) }
-	outside := func(l link) bool { return l.to < r.from || l.to >= r.to }
-	for range mostScans {
-		before := left()
-		for i := r.from; i < r.to && left() > r.keep; i++ {
-			if e.states[i] == untidy {
-				e.tidy(i, r)
-			}
-			if e.states[i] != gone && len(e.rows[i]) <= degree && !slices.ContainsFunc(e.rows[i], outside) {
-				e.remove(i, r)
+	for degree := exactDegree; degree <= maxDegree; degree += 1 + degree/4 {
+		for range mostScans {
+			before := r.left()
+			e.scan(&r, degree)
+			if before-r.left() <= before/worthwhile {
+				break
 			}
 		}
-		if before-left() <= before/worthwhile {
-			return
+	}
+	slices.Reverse(r.order)
+	return r.order
+}
+
+// left returns the number of nodes that may still be summed out.
+func (r *region) left() int { return int(r.to-r.from) - len(r.order) - r.keep }
+
+func (e *eliminator) scan(r *region, degree int) {
+	outside := func(l link) bool { return l.to < r.from || l.to >= r.to }
+	for i := r.from; i < r.to && r.left() > 0; i++ {
+		if e.states[i] == untidy {
+			e.tidy(i, r)
+		}
+		if e.states[i] != gone && len(e.rows[i]) <= degree && !slices.ContainsFunc(e.rows[i], outside) {
+			e.remove(i, r)
 		}
 	}
 }
@@ -110,70 +135,13 @@ func (e *eliminator) extend(i int32, l link, r *region) {
 	e.rows[i] = append(row, l)
 }
 
-// remove replaces node i by couplings between its neighbours: the pair terms of ln cosh Σ J_k s_k. They are
-// exact for up to three neighbours. With more, the other neighbours act on a pair as Gaussian noise of
-// variance v, which is close to heating it by the factor √(1 + πv/2).
-func (e *eliminator) remove(i int32, r *region) {
-	row := e.rows[i]
-	e.states[i] = gone
-	r.order = append(r.order, i)
-	var squares float32
-	var strongest link
-	for _, l := range row {
-		e.states[l.to] = max(e.states[l.to], untidy)
-		squares += float32(l.j * l.j)
-		if abs(l.j) > abs(strongest.j) {
-			strongest = l
-		}
+// finish numbers the nodes as a stage needs them, and gathers the rows. The orders list the nodes that are gone.
+func (s *solver) finish(e *eliminator, g *Graph, orders [][]int32) (*Graph, stage) {
+	order := make([]int32, 0, g.nodes)
+	for _, gone := range orders {
+		order = append(order, gone...)
 	}
-	for k, a := range row {
-		for m, b := range row[:k] {
-			var j float32
-			if len(row) == exactDegree {
-				c := row[0+1+2-k-m].j
-				j = (lnCosh(a.j+b.j+c) + lnCosh(a.j+b.j-c) - lnCosh(a.j-b.j+c) - lnCosh(a.j-b.j-c)) / 4
-			} else {
-				rest := max(0, squares-float32(a.j*a.j)-float32(b.j*b.j))
-				heat := float32(math.Sqrt(float64(1 + float32(math.Pi/2*rest))))
-				j = heat * (lnCosh((a.j+b.j)/heat) - lnCosh((a.j-b.j)/heat)) / 2
-			}
-			if abs(j) > weakestFill || a == strongest || b == strongest {
-				e.extend(a.to, link{b.to, j}, r)
-				e.extend(b.to, link{a.to, j}, r)
-			}
-		}
-	}
-	if e.charges != nil && len(row) > 0 {
-		e.charges[strongest.to].absorb(e.charges[i], float32(math.Tanh(float64(strongest.j))))
-	}
-}
-
-// weakestFill keeps the graph sparse: a weaker new coupling is dropped, unless it is to the strongest neighbour.
-const weakestFill = 0.02
-
-// lnCosh returns ln(2 cosh x).
-func lnCosh(x float32) float32 {
-	x = abs(x)
-	if x >= 8 {
-		return x
-	}
-	at := int(x * lnCoshSteps)
-	return lnCoshTable[at] + float32((lnCoshTable[at+1]-lnCoshTable[at])*(x*lnCoshSteps-float32(at)))
-}
-
-const lnCoshSteps = 128
-
-var lnCoshTable = func() (table [8*lnCoshSteps + 1]float32) {
-	for i := range table {
-		table[i] = float32(math.Log(2 * math.Cosh(float64(i)/lnCoshSteps)))
-	}
-	return table
-}()
-
-// finish numbers the nodes as a stage needs them, and gathers the rows. The order is that of their removal.
-func (s *solver) finish(e *eliminator, g *Graph, order []int32) (*Graph, stage) {
 	removed := len(order)
-	slices.Reverse(order)
 	for i, state := range e.states {
 		if state != gone {
 			order = append(order, int32(i))
@@ -205,7 +173,9 @@ func (s *solver) finish(e *eliminator, g *Graph, order []int32) (*Graph, stage) 
 		p.links, w.links = slices.Clone(links), links
 	})
 	coarse.countLinks()
-	return coarse, stage{summed: e.redraw(order[:removed], place), place: place}
+	summed := make([]run, len(orders))
+	s.team.each(len(orders), func(k int, _ *scratch) { summed[k] = e.redraw(orders[k], place) })
+	return coarse, stage{summed: summed, place: place}
 }
 
 // redraw returns the updates that draw the nodes that are gone, in the given order.
@@ -215,12 +185,12 @@ func (e *eliminator) redraw(order, place []int32) run {
 		quads += quadsFor(len(e.rows[i]))
 	}
 	r := run{updates: make([]update, 0, len(order)), quads: make([]quad, 0, quads)}
-	for k, i := range order {
+	for _, i := range order {
 		row := e.rows[i]
 		for at, l := range row {
 			row[at].to = place[l.to] >> 1
 		}
-		r.add(int32(k), row)
+		r.add(place[i]>>1, row)
 	}
 	return r
 }

@@ -12,8 +12,9 @@ import (
 // enumerable is the number of nodes whose configurations are cheap to list.
 const enumerable = 10
 
-// enumerate returns the exact law of a small graph's spins, with the last fixed at −1: entry c is the
-// probability of the configuration whose bits are c.
+// enumerate returns the exact law of a small graph's spins, with the last fixed at −1: entry c is the weight of the
+// configuration whose bits are c. Weights are whole numbers, which hides the last bits of the exponential and makes
+// their sums exact, so all processors agree.
 func (g *Graph) enumerate() []float64 {
 	scores := make([]float64, 1<<max(g.nodes-1, 0))
 	for c := 1; c < len(scores); c++ {
@@ -29,13 +30,13 @@ func (g *Graph) enumerate() []float64 {
 		}
 		scores[c] = scores[c&(c-1)] + 2*float64(field)
 	}
+	const greatestWeight, lowestScore = 1 << 30, -22 // e^−22·2^30 rounds to 0
 	best, law := slices.Max(scores), make([]float64, len(scores))
 	for c, score := range scores {
-		if score > best-30 {
-			law[c] = math.Exp(score - best)
+		if score-best > lowestScore {
+			law[c] = math.Round(greatestWeight * math.Exp(score-best))
 		}
 	}
-	floats.Scale(1/floats.Sum(law), law)
 	return law
 }
 
@@ -44,10 +45,14 @@ func (s *solver) draw(law []float64, nodes int) []uint32 {
 	upTo := floats.CumSum(make([]float64, len(law)), law)
 	spins, signs := make([]uint32, nodes), uint32(s.random.Uint64())
 	for r := range replicas {
-		c, _ := slices.BinarySearch(upTo, (float64(r)+s.random.Float64())/replicas*upTo[len(upTo)-1])
+		quantile := (float64(r) + s.random.Float64()) / replicas
+		c, _ := slices.BinarySearch(upTo, quantile*upTo[len(upTo)-1])
 		for i := range spins {
-			spins[i] |= uint32(c>>i&1)<<r ^ signs&(1<<r)
+			spins[i] |= uint32(c>>i&1) << r
 		}
+	}
+	for i := range spins {
+		spins[i] ^= signs
 	}
 	return spins
 }
@@ -70,11 +75,14 @@ func (g *Graph) exact(weights []float64) (signs, means []float64) {
 	floats.Mul(walshTransform(overlaps), walshTransform(slices.Clone(law)))
 	best := floats.MaxIdx(walshTransform(overlaps))
 	signs, means = make([]float64, g.nodes), make([]float64, g.nodes)
+	spin := func(c, i int) int { return 2*(c>>i&1) - 1 }
+	normal := floats.Sum(law)
 	for i := range signs {
-		signs[i] = float64(best>>i&1*2 - 1)
-		for c, p := range law {
-			means[i] += p * float64(cmp.Compare(leads[c^best], 0)*(c>>i&1*2-1))
+		signs[i] = float64(spin(best, i))
+		for c, weight := range law {
+			means[i] += weight * float64(cmp.Compare(leads[c^best], 0)*spin(c, i))
 		}
+		means[i] /= normal
 	}
 	return signs, means
 }

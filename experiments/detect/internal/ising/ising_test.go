@@ -36,8 +36,8 @@ func randomGraph(r *rand.Rand, nodes, bonds, groups int) *Graph {
 	return build(nodes, list, balance)
 }
 
-func newSolver(t testing.TB) *solver {
-	return &solver{ctx: t.Context(), team: newTeam(1), random: random.NewKey(1).Stream(), pace: 1}
+func testSolver(t testing.TB) *solver {
+	return newSolver(t.Context(), 1, 1, 1)
 }
 
 // scoreOf returns Σ J·s·s, balance included, for the spins that are the bits of c.
@@ -87,7 +87,7 @@ func checkLaw(t *testing.T, g *Graph, draw func() []uint32) {
 
 func TestSamplersHaveTheExactLaw(t *testing.T) {
 	for _, groups := range []int{0, 2} {
-		s, g := newSolver(t), randomGraph(random.NewKey(2).Rand(), 9, 20, groups)
+		s, g := testSolver(t), randomGraph(random.NewKey(2).Rand(), 9, 20, groups)
 		law := g.enumerate()
 		checkLaw(t, g, func() []uint32 { return s.draw(law, g.nodes) })
 		checkLaw(t, g, func() []uint32 {
@@ -106,7 +106,7 @@ func TestSummingOutThreeNeighboursIsExact(t *testing.T) {
 			bonds = append(bonds, bond{i, i - 1 - back, r.NormFloat64()})
 		}
 	}
-	s, g := newSolver(t), build(nodes, bonds, Balance{})
+	s, g := testSolver(t), build(nodes, bonds, Balance{})
 	coarse, summing := s.eliminate(g, 3)
 	if coarse.nodes != enumerable {
 		t.Fatalf("%d nodes are left, want %d", coarse.nodes, enumerable)
@@ -121,7 +121,7 @@ func TestMergingKeepsDifferencesOfScore(t *testing.T) {
 		f.Tie(r.Int32N(20), r.Int32N(20), r.IntN(2) == 0)
 	}
 	place, clusters := f.number()
-	coarse := newSolver(t).merge(g, place, clusters, slices.Repeat([]float32{1}, g.nodes))
+	coarse := testSolver(t).merge(g, place, clusters, slices.Repeat([]float32{1}, g.nodes))
 	gap := func(c int) float64 {
 		fine := 0
 		for i, p := range place {

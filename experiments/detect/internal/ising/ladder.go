@@ -3,12 +3,25 @@ package ising
 import (
 	"math"
 	"slices"
+
+	"github.com/geosweep/geosweep/experiments/random"
 )
 
 // ladder is a sequence of ever coarser graphs.
 type ladder struct {
 	stages []stage
 	top    *Graph
+}
+
+// stage leads from the spins of a graph to those of the finer graph that it was made from.
+type stage struct {
+	// fine is that graph if the stage merged nodes, which then need to be set free again.
+	fine *Graph
+	// summed draws each node that was summed out, from its couplings at that moment: first one run, and then the
+	// others in any order. Their spins are those nodes, followed by the nodes of the coarse graph.
+	summed []run
+	// place is twice a fine node's index in that list, plus 1 if it is opposite to the spin there.
+	place []int32
 }
 
 // roundLimits says how boldly a round proceeds.
@@ -24,26 +37,30 @@ var limitsAfterStalls = []roundLimits{{24, 4, 1}, {28, 6, 3}, {32, 9, 6}, {36, 9
 
 // These were tuned against parallel tempering and long runs, near the thresholds of sparse, dense and Gaussian shapes.
 const (
-	annealSweeps = 10
+	annealSweeps = 12
 	// annealPerMoment is the number of sweeps of annealing for each one between two moments of a history.
-	annealPerMoment = 10
+	annealPerMoment = 12
 	relaxSweeps     = 3
 	// mostCheapness bounds the factor on the sweeps of a small graph.
-	mostCheapness = 12
+	mostCheapness = 16
 	// progress is the share of a graph's size above which a round counts as stalled.
 	progress = 0.85
-	// sharedDissent is the most that a round may allow if all passes are to share it.
-	sharedDissent = 1
-	// sharedShrink is how far the rounds that all passes share may shrink a graph.
-	sharedShrink = 8
+	// sharedDissent is the most that a round on a fine graph may allow if all passes are to share it.
+	sharedDissent = 4
 )
+
+// isFine reports whether g is among the first levels, which take most of the time.
+func (s *solver) isFine(g *Graph) bool {
+	const shrink = 8
+	return g.size() > s.size/shrink
+}
 
 // sweeps scales a number of sweeps by the effort and by how cheap they are on g, or by the least factor. It takes
 // the power 3/8 of the saving, so that the levels' costs still fall geometrically.
 func (s *solver) sweeps(base float64, g *Graph, least float64) int {
 	fourthRoot := math.Sqrt(math.Sqrt(float64(s.size) / float64(g.size()+1)))
 	cheapness := min(mostCheapness, fourthRoot*math.Sqrt(fourthRoot))
-	return int(math.Ceil(base * s.pace * max(cheapness, least)))
+	return int(math.Ceil(base * s.sweepFactor * max(cheapness, least)))
 }
 
 // climb adds rounds to a ladder until its top is small or stays as it is. It also returns the ladder up to the last
@@ -54,9 +71,13 @@ func (s *solver) climb(l ladder) (whole, safe ladder) {
 		below := l.top
 		var dissent int
 		l, dissent = s.round(l, limitsAfterStalls[stalls])
-		if below == safe.top && dissent <= sharedDissent && below.size() > s.size/sharedShrink {
+		if below == safe.top && dissent <= sharedDissent && s.isFine(below) {
 			safe = l
 		}
+		if below != safe.top { // no later pass starts from it
+			below.dropLinks()
+		}
+		collectAfter(below)
 		if float64(l.top.size()) > progress*float64(below.size()) {
 			stalls++
 		}
@@ -76,8 +97,12 @@ func (s *solver) round(l ladder, limits roundLimits) (_ ladder, dissent int) {
 	place, clusters := forest.number()
 	merged := s.merge(g, place, clusters, s.loyalties(g, histories, place, clusters))
 	l = ladder{append(slices.Clip(l.stages), stage{fine: g, place: place}), merged}
+	if !merged.worthEliminating(limits.degree) {
+		return l, dissent
+	}
 	// Where a node's neighbours are strangers to each other, summing it out only adds links.
-	if coarse, summing := s.eliminate(merged, limits.degree); coarse.size() < merged.size() {
+	coarse, summing := s.eliminate(merged, limits.degree)
+	if limits.degree <= shrinkingDegree || coarse.size() < merged.size() {
 		l = ladder{append(l.stages, summing), coarse}
 	}
 	return l, dissent
@@ -97,20 +122,30 @@ func (s *solver) descend(l ladder) []uint32 {
 		if s.ctx.Err() != nil {
 			return nil
 		}
-		if summed := len(st.summed.updates); summed > 0 {
-			spins = append(make([]uint32, summed, summed+len(spins)), spins...)
-			s.perform(st.summed, &bath{spins: spins}, s.random.Uint64())
+		if st.summed != nil {
+			spins = s.redraw(st, spins)
 		}
 		fine := make([]uint32, len(st.place))
-		for i, p := range st.place {
-			fine[i] = spinsAt(spins, p)
-		}
+		s.team.eachRange(len(fine), func(from, to int) {
+			for k, p := range st.place[from:to] {
+				fine[from+k] = spinsAt(spins, p)
+			}
+		})
 		spins = fine
 		if st.fine != nil {
 			s.sweep(s.newBath(st.fine, spins), s.sweeps(relaxSweeps, st.fine, 1))
 		}
 	}
 	return spins
+}
+
+// redraw puts the spins of the nodes that a stage summed out in front of those of the rest.
+func (s *solver) redraw(st stage, rest []uint32) []uint32 {
+	b, key := &bath{spins: make([]uint32, len(st.place))}, random.Key(s.random.Uint64())
+	copy(b.spins[len(b.spins)-len(rest):], rest)
+	s.perform(st.summed[0], b, key.At(0))
+	s.team.each(len(st.summed)-1, func(k int, _ *scratch) { s.perform(st.summed[k+1], b, key.At(uint64(k+1))) })
+	return b.spins
 }
 
 // spinsAt returns the spins of a node from those of its place.

@@ -5,17 +5,6 @@ import (
 	"slices"
 )
 
-// stage leads from the spins of a graph to those of the finer graph that it was made from.
-type stage struct {
-	// fine is that graph if the stage merged nodes, which then need to be set free again.
-	fine *Graph
-	// summed draws each node that was summed out, from its couplings at that moment. Its spins are those nodes,
-	// last removed first, followed by the nodes of the coarse graph.
-	summed run
-	// place is twice a fine node's index in that list, plus 1 if it is opposite to the spin there.
-	place []int32
-}
-
 // member is a node's part in its cluster.
 type member struct {
 	cluster int32

@@ -22,27 +22,37 @@ type Marginals struct {
 }
 
 type solver struct {
-	ctx    context.Context
-	team   team
-	before []uint32 // the spins before a sweep
-	random random.Stream
-	pace   float64 // √effort, the factor on both sweeps and passes
-	size   int     // of the finest graph
+	ctx                     context.Context
+	team                    team
+	before                  []uint32 // the spins before a sweep
+	random                  random.Stream
+	passFactor, sweepFactor float64
+	size                    int // of the finest graph
+}
+
+func newSolver(ctx context.Context, effort float64, workers int, key random.Key) *solver {
+	root := math.Sqrt(effort)
+	return &solver{
+		ctx: ctx, team: newTeam(workers), random: key.Stream(), passFactor: root,
+		// Below the usual effort, sweeps are the smaller part of the time, so they are cut less.
+		sweepFactor: max(root, math.Sqrt(root)),
+	}
 }
 
 const (
 	leastPasses, furtherPasses, mostPasses = 2, 2, 8
 	// settled is the overlap in dispute between a pass and the earlier ones above which further ones are added.
-	settled = 0.0005
+	settled = 0.001
 	// tallySweeps is the number of sweeps at the end of a pass whose samples count.
-	tallySweeps = 4
+	tallySweeps = 5
 )
 
 // Solve estimates the spins of g, and uses it up. There is an entry of known for each node: its spin, or 0. With
 // no known spin the signs are defined up to a global one. The time is about proportional to the effort, whose
 // usual value is 1.
 func Solve(ctx context.Context, g *Graph, known []int8, effort float64, workers int, key random.Key) (Marginals, error) {
-	s := &solver{ctx: ctx, team: newTeam(workers), random: key.Stream(), pace: math.Sqrt(effort)}
+	s := newSolver(ctx, effort, workers, key)
+	collectAfter(g)
 	g, place := s.constrain(g, known)
 	anchor := int32(-1) // the place of a spin that is known to be +1
 	if i := slices.IndexFunc(known, func(spin int8) bool { return spin != 0 }); i >= 0 {
@@ -91,18 +101,22 @@ func (s *solver) estimate(g *Graph, place []int32, anchor int32) (signs, means [
 	variance := 1 / float64(replicas*s.sample(g, t, place)) // of a mean near 0, if only passes renew its region
 	nearby := s.settle(g, t)
 	signs, means = make([]float64, g.nodes), make([]float64, g.nodes)
-	for i := range int32(g.nodes) {
-		mean := t.mean(i)
-		signs[i] = math.Copysign(1, mean+math.Sqrt(variance)*nearby.mean(i))
-		means[i] = signs[i] * math.Sqrt(max(0, (mean*mean-variance)/(1-variance))) // noise inflates a square
-	}
+	s.team.eachRange(g.nodes, func(from, to int) {
+		for i := int32(from); i < int32(to); i++ {
+			mean := t.mean(i)
+			signs[i] = math.Copysign(1, mean+float64(math.Sqrt(variance)*nearby.mean(i)))
+			means[i] = signs[i] * math.Sqrt(max(0, (float64(mean*mean)-variance)/(1-variance))) // noise inflates a square
+		}
+	})
 	return signs, means
 }
 
 // sample tallies passes up and down the scales, and returns their number.
 func (s *solver) sample(g *Graph, t *tally, place []int32) int {
-	shared, wanted := ladder{top: g}, leastPasses*s.pace
+	shared, wanted := ladder{top: g}, leastPasses*s.passFactor
+	key := random.Key(s.random.Uint64())
 	for passes := 1; ; passes++ {
+		s.random = key.With(uint64(passes)).Stream()
 		var whole ladder
 		whole, shared = s.climb(shared)
 		earlier := tally{sums: slices.Clone(t.sums), samples: t.samples}
@@ -115,10 +129,10 @@ func (s *solver) sample(g *Graph, t *tally, place []int32) int {
 			if s.sweep(b, 1); s.ctx.Err() != nil {
 				return passes
 			}
-			t.add(b.spins)
+			t.count(s.team, b.spins, t.turn(b.spins))
 		}
-		if t.dispute(earlier, place) > settled/s.pace {
-			wanted = min(wanted+furtherPasses*s.pace, mostPasses*s.pace)
+		if t.dispute(earlier, place) > settled/s.passFactor {
+			wanted = min(wanted+furtherPasses*s.passFactor, mostPasses*s.passFactor)
 		}
 		if float64(passes)+0.5 > wanted {
 			return passes
@@ -134,13 +148,10 @@ func (s *solver) settle(g *Graph, t *tally) *tally {
 		spins[i] = ^uint32(total >> 31)
 	}
 	b, nearby := s.newBath(g, spins), &tally{sums: make([]int32, g.nodes)}
-	s.sweep(b, 2)
-	for range 3 {
+	s.sweep(b, 1)
+	for range 2 {
 		s.sweep(b, 1)
-		for i, word := range spins {
-			nearby.sums[i] += sum(word)
-		}
-		nearby.samples += replicas
+		nearby.count(s.team, spins, 0)
 	}
 	return nearby
 }

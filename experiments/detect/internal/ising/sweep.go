@@ -68,10 +68,12 @@ func (s *solver) perform(r run, b *bath, seed uint64) {
 
 // anneal cools fresh replicas to the posterior's temperature.
 func (s *solver) anneal(g *Graph, sweeps int) *bath {
-	spins := make([]uint32, g.nodes)
-	for i := range spins {
-		spins[i] = uint32(s.random.Uint64())
-	}
+	spins, key := make([]uint32, g.nodes), random.Key(s.random.Uint64())
+	s.team.eachRange(g.nodes, func(from, to int) {
+		for i := from; i < to; i++ {
+			spins[i] = uint32(key.At(uint64(i)))
+		}
+	})
 	b := s.newBath(g, spins)
 	for left := sweeps; left > 0; left-- {
 		b.warmth = (left*warmthSteps + sweeps - 1) / sweeps

@@ -12,7 +12,7 @@ import (
 
 // newKernel returns the kernel of a graph's first part, with random spins.
 func newKernel(t testing.TB, g *Graph, warmth int) *kernel {
-	s := newSolver(t)
+	s := testSolver(t)
 	b := s.anneal(g, 0)
 	first := s.scheduleOf(g).parts[0]
 	return &kernel{run: first, spins: b.spins, totals: b.totals, noise: noise(), cooling: &coolings()[warmth], state: 1}
@@ -80,7 +80,7 @@ func TestStrongRowsKeepTheirLaw(t *testing.T) {
 	for _, strong := range []float32{0, 10, 100} {
 		r := run{quads: make([]quad, 0, 1)}
 		r.add(0, []link{{1, strong + field}, {1, -strong}})
-		s, b, ups := newSolver(t), &bath{spins: []uint32{0, math.MaxUint32}}, 0
+		s, b, ups := testSolver(t), &bath{spins: []uint32{0, math.MaxUint32}}, 0
 		for range sweeps {
 			s.perform(r, b, s.random.Uint64())
 			ups += bits.OnesCount32(b.spins[0])
@@ -114,7 +114,7 @@ func ring(groups int) *Graph {
 
 func TestPartsThatRunTogetherAreIndependent(t *testing.T) {
 	g := ring(2)
-	plan, updates := newSolver(t).scheduleOf(g), 0
+	plan, updates := testSolver(t).scheduleOf(g), 0
 	for parity := range 2 {
 		writer, groupWriter := map[int32]int{}, map[int32]int{}
 		for k := parity; k < len(plan.parts); k += 2 {

@@ -25,8 +25,8 @@ func newTally(nodes int, place []int32, anchor int32) *tally {
 	return t
 }
 
-func (t *tally) add(spins []uint32) {
-	var turn uint32
+// turn returns the replicas that are to be turned over.
+func (t *tally) turn(spins []uint32) (turn uint32) {
 	switch {
 	case t.anchor >= 0:
 		turn = ^spinsAt(spins, t.anchor)
@@ -38,9 +38,17 @@ func (t *tally) add(spins []uint32) {
 			turn = t.opposed(spins, func(i int32) int32 { return sum(spins[i] ^ turn) })
 		}
 	}
-	for i, word := range spins {
-		t.sums[i] += sum(word ^ turn)
-	}
+	return turn
+}
+
+// count adds the replicas, with some turned over.
+func (t *tally) count(workers team, spins []uint32, turn uint32) {
+	workers.eachRange(len(spins), func(from, to int) {
+		sums := t.sums[from:to]
+		for k, word := range spins[from:to] {
+			sums[k] += sum(word ^ turn)
+		}
+	})
 	t.samples += replicas
 }
 
@@ -78,6 +86,9 @@ func (t *tally) mean(node int32) float64 { return float64(t.sums[node]) / float6
 // dispute returns the overlap that is at stake, beyond sampling noise, between the samples of an earlier copy of
 // the tally and those since.
 func (t *tally) dispute(earlier tally, place []int32) float64 {
+	if earlier.samples == 0 {
+		return 0
+	}
 	total, noise := 0.0, 1/math.Sqrt(replicas)
 	for _, p := range place {
 		before := earlier.mean(p >> 1)

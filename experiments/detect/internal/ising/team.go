@@ -50,6 +50,12 @@ func (t team) eachPart(g *Graph, do func(p *part, w *scratch)) {
 	t.each(len(g.parts), func(k int, w *scratch) { do(&g.parts[k], w) })
 }
 
+// eachRange does a task for ranges that cover the numbers from 0 to size−1.
+func (t team) eachRange(size int, do func(from, to int)) {
+	const length = 1 << 14 // some microseconds of light work
+	t.each((size+length-1)/length, func(k int, _ *scratch) { do(k*length, min((k+1)*length, size)) })
+}
+
 // adder returns an adder for a graph of the given nodes.
 func (w *scratch) adder(nodes int) adder {
 	if len(w.sums) < nodes {
