@@ -107,7 +107,7 @@ func TestSummingOutThreeNeighboursIsExact(t *testing.T) {
 		}
 	}
 	s, g := testSolver(t), build(nodes, bonds, Balance{})
-	coarse, summing := s.eliminate(g, 3)
+	coarse, summing := s.eliminate(build(nodes, bonds, Balance{}), 3)
 	if coarse.nodes != enumerable {
 		t.Fatalf("%d nodes are left, want %d", coarse.nodes, enumerable)
 	}
