@@ -4,7 +4,9 @@ package ladder
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/point"
@@ -27,7 +29,8 @@ var rungs = []Rung{
 type Rung struct {
 	// searches, if set, returns the work that the bounds command does for a model. A precision of 0 is its default.
 	searches func(m Model, precision float64) []search.Search
-	// estimate returns the rung's rows for a ladder that has those of the earlier rungs.
+	// estimate returns the rung's rows for a ladder that has those of the earlier rungs. Several models are
+	// estimated at a time.
 	estimate func(l Ladder, e *Evidence) []Threshold
 }
 
@@ -36,7 +39,7 @@ type Evidence struct {
 	Sweep    measure.Stored
 	Searches *search.Findings
 
-	lambda2 map[string]threshold.Estimate // by signature
+	lambda2 map[string]func() threshold.Estimate // by signature
 }
 
 // Ladder is the thresholds of one model.
@@ -59,22 +62,34 @@ func Searches(models []Model, precision float64) []search.Search {
 	return all
 }
 
-// Derive returns each model's ladder.
+// Derive returns each model's ladder. It uses all processors.
 func Derive(models []Model, e *Evidence) []Ladder {
+	e.lambda2 = lambda2Jobs(models)
 	ladders := make([]Ladder, len(models))
-	for i, m := range models {
-		l := Ladder{Model: m}
-		for _, rung := range rungs {
-			l.Thresholds = append(l.Thresholds, rung.estimate(l, e)...)
-		}
-		// The bounds come first, and then each estimator's rows together.
-		names := point.EstimatorNames(m.Estimators)
-		slices.SortStableFunc(l.Thresholds, func(a, b Threshold) int {
-			return cmp.Compare(slices.Index(names, a.Estimator), slices.Index(names, b.Estimator))
+	var workers sync.WaitGroup
+	count := runtime.GOMAXPROCS(0)
+	for first := range count {
+		workers.Go(func() {
+			for i := first; i < len(models); i += count {
+				ladders[i] = derive(models[i], e)
+			}
 		})
-		ladders[i] = l
 	}
+	workers.Wait()
 	return ladders
+}
+
+func derive(m Model, e *Evidence) Ladder {
+	l := Ladder{Model: m}
+	for _, rung := range rungs {
+		l.Thresholds = append(l.Thresholds, rung.estimate(l, e)...)
+	}
+	// The bounds come first, and then each estimator's rows together.
+	names := point.EstimatorNames(m.Estimators)
+	slices.SortStableFunc(l.Thresholds, func(a, b Threshold) int {
+		return cmp.Compare(slices.Index(names, a.Estimator), slices.Index(names, b.Estimator))
+	})
+	return l
 }
 
 // Find returns the first threshold of a name.

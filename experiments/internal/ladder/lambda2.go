@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/geosweep/geosweep/experiments/theory"
 	"github.com/geosweep/geosweep/experiments/threshold"
@@ -18,6 +19,7 @@ const mostUpperBounds = 64
 func estimateLambda2(l Ladder, e *Evidence) []Threshold {
 	t := Threshold{Point: l.Place, Name: "lambda2", Kind: Upper, Label: "λ₂"}
 	t.Source = "upper bound of geosweep, proved and computed"
+	compute := e.lambda2[l.First().Signature()]
 	switch {
 	case l.hopeless():
 		t.Estimate = threshold.Exact(math.Inf(1), "")
@@ -33,27 +35,27 @@ func estimateLambda2(l Ladder, e *Evidence) []Threshold {
 		t.Estimate = threshold.Undecided("the upper bound needs d ≥ 2")
 	case l.Functions().Info().TailExponent() == 0:
 		t.Estimate = threshold.Undecided("the upper bound needs functions that fall with distance")
+	case compute == nil:
+		t.Estimate = threshold.Undecided(
+			fmt.Sprintf("a run computes it for %d models at most: use the bounds command", mostUpperBounds))
 	default:
-		t.Estimate = e.cachedLambda2(l.Model)
+		t.Estimate = compute()
 	}
 	return []Threshold{t}
 }
 
-// cachedLambda2 computes λ2 once for each model and, in a sweep, for a limited number of them.
-func (e *Evidence) cachedLambda2(m Model) threshold.Estimate {
-	signature := m.First().Signature()
-	if known, ok := e.lambda2[signature]; ok {
-		return known
+// lambda2Jobs returns, by signature, a function that computes λ2 once. Of a sweep's models only the first get one.
+func lambda2Jobs(models []Model) map[string]func() threshold.Estimate {
+	jobs := map[string]func() threshold.Estimate{}
+	for _, m := range models {
+		if m.Sought == nil && len(jobs) >= mostUpperBounds {
+			continue
+		}
+		if m.Place.D > 1 && !m.Functions().Certain() {
+			jobs[m.First().Signature()] = sync.OnceValue(func() threshold.Estimate { return computeLambda2(m) })
+		}
 	}
-	if m.Sought == nil && len(e.lambda2) >= mostUpperBounds {
-		return threshold.Undecided(
-			fmt.Sprintf("a run computes it for %d models at most: use the bounds command", mostUpperBounds))
-	}
-	if e.lambda2 == nil {
-		e.lambda2 = map[string]threshold.Estimate{}
-	}
-	e.lambda2[signature] = computeLambda2(m)
-	return e.lambda2[signature]
+	return jobs
 }
 
 func computeLambda2(m Model) threshold.Estimate {
