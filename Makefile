@@ -2,7 +2,8 @@ GO        ?= go
 PYTHON    ?= bench/.env/bin/python
 GOLANGCI  ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 FUZZTIME  ?= 30s
-BUILD      = CGO_ENABLED=0 $(GO) build -buildvcs=auto
+STAMP      = auto
+BUILD      = CGO_ENABLED=0 $(GO) build -buildvcs=$(STAMP)
 
 .PHONY: build quick test lint test-slurm coverage validate fuzz bench bench-scaling
 
@@ -12,7 +13,7 @@ build: ## bin/geosweep
 quick: build ## both transitions of the noisy disk, in results/quick
 	bin/geosweep run quick
 
-test: ## all tests that need only Go
+test: ## all quick tests
 	$(GO) test ./...
 
 lint:
@@ -26,7 +27,7 @@ test-slurm: ## submit, against a Slurm that the test starts on loopback
 coverage: ## how often the interval of lambda1 holds the published value, over 200 seeds
 	$(GO) test -tags validate -count=1 -timeout 2h -v -run TestCoverage ./experiments/threshold
 
-validate: ## the long statistical checks of the estimators and of fitting
+validate: ## the long statistical checks of intervals, thresholds, estimators and detect
 	$(GO) test -tags validate -count=1 -timeout 2h -v -run Validate ./...
 
 fuzz: ## each fuzz target for FUZZTIME
@@ -40,6 +41,7 @@ bench: build | $(PYTHON) ## the program beside its peers; the machine should be 
 	$(GO) run ./bench/speed -program bin/geosweep -python $(PYTHON)
 	$(GO) run ./bench/harness
 	$(GO) run ./bench/files -python $(PYTHON)
+	$(GO) run ./bench/programs -python $(PYTHON)
 
 bench-scaling: ## the cost of every shape, measure and estimator by size and dimension
 	$(GO) run ./bench/scaling

@@ -30,8 +30,12 @@ func TestPaperPresetsRunAtReducedSizeAndRepeatExactly(t *testing.T) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
-			if !slices.Contains(strings.Fields(string(recipe)), name) {
+			words := strings.Fields(strings.ReplaceAll(string(recipe), "paper/", ""))
+			if !slices.Contains(words, name) {
 				t.Error("paper.mk leaves it out")
+			}
+			if name == "ladder" { // it is for bounds, and TestEveryPresetsLadderIsInOrder runs it
+				return
 			}
 			if strings.HasPrefix(name, "sample") {
 				sweep, err := resolve(preset, Options{Set: []string{"n=5"}, Without: config.NeedTrials})

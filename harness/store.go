@@ -22,7 +22,7 @@ type storedPlan struct {
 }
 
 // release is the newest heading of CHANGELOG.md.
-const release = "0.1.0"
+const release = "0.2.0"
 
 // Version returns the release and, if the toolchain stamped the build, its commit.
 func Version() string {
