@@ -54,18 +54,18 @@ func (n nearPairs) pairs() float64 { return n.nodes * (n.nodes - 1) / 2 }
 func findNearPairs(c space.Cloud) nearPairs {
 	const (
 		neighbours = 12     // fewer are noisy, and more reach across the region's border
-		enough     = 20_000 // pairs, which give the density to 1%
+		enough     = 12_000 // pairs, which give the density to 1%
 		firstNodes = 256
 	)
-	if c.Len() < 4*neighbours {
+	key, nodes := random.NewKey(0), c.Len()
+	if nodes < 4*neighbours {
 		return nearPairs{}
 	}
-	key := random.NewKey(0)
 	near := nearPairs{radius: c.Window.Diameter()}
 	for wanted := float64(firstNodes); ; wanted *= 2 {
 		some := space.Cloud{Window: c.Window}
-		for node := range c.Len() {
-			if random.Unit(key.At(uint64(node)))*float64(c.Len()) < wanted {
+		for node := range nodes {
+			if random.Unit(key.At(uint64(node)))*float64(nodes) < wanted {
 				some.X = append(some.X, c.At(node)...)
 			}
 		}
@@ -73,7 +73,7 @@ func findNearPairs(c space.Cloud) nearPairs {
 		err := some.Pairs(context.Background(), near.radius, func(_ []space.Pair, squares []float64) {
 			near.squares = append(near.squares, squares...)
 		})
-		final := near.pairs() * neighbours / float64(c.Len())
+		final := near.pairs() * neighbours / float64(nodes)
 		if keep := int(max(final, min(enough, 8*near.nodes))); keep < len(near.squares) {
 			slices.Sort(near.squares)
 			near.radius = math.Sqrt(near.squares[keep])
@@ -82,7 +82,7 @@ func findNearPairs(c space.Cloud) nearPairs {
 		if err != nil || near.radius == 0 {
 			return nearPairs{}
 		}
-		if some.Len() == c.Len() || final >= enough {
+		if some.Len() == nodes || final >= enough {
 			return near
 		}
 	}

@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,20 +15,28 @@ import (
 // that the batch stays in the cache.
 const batchEdges = 512
 
-// edgeReader reads the rows of a file of edges.
+// edgeList is the edges of some rows, in their order.
+type edgeList struct {
+	pairs []space.Pair
+	lines []int32
+
+	rows      int
+	unknown   int // edges with an end that is not listed
+	zeros     int // rows whose weight says that there is no edge
+	firstZero example
+}
+
+// edgeReader reads rows into a list. It only looks at the data.
 type edgeReader struct {
-	*Data
 	*table
+	edgeList
+	data    *Data
 	columns edgeColumns
 
 	// The batch: both ends of each edge.
 	ids        []string
 	keys       []uint64
 	batchLines []int32
-
-	rows      int
-	zeros     int // rows whose weight says that there is no edge
-	firstZero example
 }
 
 func (d *Data) parseEdges(ctx context.Context, s source) error {
@@ -34,38 +44,57 @@ func (d *Data) parseEdges(ctx context.Context, s source) error {
 	if err != nil {
 		return err
 	}
-	d.edgesFile = s.name
-	size := t.rowsLeft()
-	d.listed = make([]space.Pair, 0, size)
-	d.lines = make([]int32, 0, size)
-	r := &edgeReader{Data: d, table: t, columns: columns}
-	for {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		badRow := r.readBatch() // it is reported after the faults of the rows above it
-		if err := r.lookUpBatch(); err != nil {
-			return err
-		}
-		if badRow != nil {
-			return badRow
-		}
-		if len(r.batchLines) < batchEdges {
-			break
-		}
+	start := t.at
+	lists, err := readParts(t, d.options.Workers, func(part *table) (edgeList, error) {
+		r := &edgeReader{table: part, data: d, columns: columns}
+		err := r.readAll(ctx, part.at == start && t.header == nil)
+		return r.edgeList, err
+	})
+	if err != nil {
+		return err
 	}
-	if err := r.checkCounts(); err != nil {
+	whole := lists[0]
+	for _, next := range lists[1:] {
+		whole.join(next)
+	}
+	d.edgesFile, d.listed, d.Unknown = s.name, whole, whole.unknown
+	if err := d.checkCounts(columns); err != nil {
 		return err
 	}
 	d.keepDistinct()
 	return nil
 }
 
+func (l *edgeList) join(later edgeList) {
+	l.pairs = append(l.pairs, later.pairs...)
+	l.lines = append(l.lines, later.lines...)
+	l.rows += later.rows
+	l.unknown += later.unknown
+	l.zeros += later.zeros
+	l.firstZero = cmp.Or(l.firstZero, later.firstZero)
+}
+
+func (r *edgeReader) readAll(ctx context.Context, mayStartWithHeader bool) error {
+	size := r.rowsLeft()
+	r.pairs = make([]space.Pair, 0, size)
+	r.lines = make([]int32, 0, size)
+	for ctx.Err() == nil {
+		badRow := r.readBatch() // it is reported after the faults of the rows above it
+		if err := r.lookUpBatch(mayStartWithHeader && len(r.pairs) == 0); err != nil {
+			return err
+		}
+		if badRow != nil || len(r.batchLines) < batchEdges {
+			return badRow
+		}
+	}
+	return ctx.Err()
+}
+
 func (r *edgeReader) readBatch() error {
 	r.ids, r.keys, r.batchLines = r.ids[:0], r.keys[:0], r.batchLines[:0]
 	c := r.columns
 	for len(r.batchLines) < batchEdges && r.next() {
-		if (r.marked && !r.knows(r.fields[0])) || r.repeatsHeader() {
+		if (r.marked && !r.data.knows(r.fields[0])) || r.repeatsHeader() {
 			continue
 		}
 		if err := r.checkShape(c.width); err != nil {
@@ -77,58 +106,58 @@ func (r *edgeReader) readBatch() error {
 				r.firstZero = example{r.line, r.field(c.weight)}
 			}
 			r.zeros++
-			if r.options.EdgeColumns != nil {
+			if r.data.options.EdgeColumns != nil {
 				continue
 			}
 		}
 		from, to := r.field(c.from), r.field(c.to)
 		r.ids = append(r.ids, from, to)
-		r.keys = append(r.keys, r.index.key(from), r.index.key(to))
+		r.keys = append(r.keys, r.data.index.key(from), r.data.index.key(to))
 		r.batchLines = append(r.batchLines, int32(r.line))
 	}
 	return nil
 }
 
-func (r *edgeReader) lookUpBatch() error {
+func (r *edgeReader) lookUpBatch(mayStartWithHeader bool) error {
 	var buffer [2 * batchEdges]int32
 	nodes := buffer[:len(r.keys)]
-	r.index.findAll(r.keys, nodes)
+	r.data.index.findAll(r.keys, nodes)
 	for k, id := range r.ids {
 		if nodes[k] >= 0 {
 			continue
 		}
-		nodes[k] = r.index.find(id)
-		if nodes[k] < 0 && (!r.options.SkipUnknown || id == "") {
-			mayBeHeader := r.header == nil && len(r.listed) == 0 && k < 2
-			return r.unknownID(r.name, int(r.batchLines[k/2]), id, mayBeHeader, "--edge-columns")
+		nodes[k] = r.data.index.find(id)
+		if nodes[k] < 0 && (!r.data.options.SkipUnknown || id == "") {
+			return r.data.unknownID(r.name, int(r.batchLines[k/2]), id, mayStartWithHeader && k < 2, "--edge-columns")
 		}
 	}
 	for k, line := range r.batchLines {
 		i, j := nodes[2*k], nodes[2*k+1]
 		if i < 0 || j < 0 {
-			r.Unknown++
+			r.unknown++
 			continue
 		}
-		r.listed = append(r.listed, space.Pair{I: min(i, j), J: max(i, j)})
+		r.pairs = append(r.pairs, space.Pair{I: min(i, j), J: max(i, j)})
 		r.lines = append(r.lines, line)
 	}
 	return nil
 }
 
 // checkCounts refuses a file whose rows are not all edges, unless an option has said what to do with those.
-func (r *edgeReader) checkCounts() error {
-	c := r.columns
+func (d *Data) checkCounts(c edgeColumns) error {
+	l := d.listed
 	switch {
-	case r.zeros > 0 && r.options.EdgeColumns != nil:
-		r.note("%s: rows that are no edges by their weight: %d", r.name, r.zeros)
-	case r.zeros > 0 && r.zeros < r.rows:
-		return fault(r.name, r.firstZero.line, "the weight is %.40q: %d of the %d rows have a weight that is zero, "+
-			"negative or missing, and may be pairs without an edge: give --edge-columns %[4]d,%[5]d,%[6]d to drop them, "+
-			"or --edge-columns %[4]d,%[5]d to keep them", r.firstZero.field, r.zeros, r.rows, c.from+1, c.to+1, c.weight+1)
+	case l.zeros > 0 && d.options.EdgeColumns != nil:
+		d.note("%s: rows that are no edges by their weight: %d", d.edgesFile, l.zeros)
+	case l.zeros > 0 && l.zeros < l.rows:
+		ends := fmt.Sprintf("--edge-columns %d,%d", c.from+1, c.to+1)
+		return fault(d.edgesFile, l.firstZero.line, "the weight is %.40q: %d of the %d rows have a weight that is zero, "+
+			"negative or missing, and may be pairs without an edge: give %s,%d to drop them, or %s to keep them",
+			l.firstZero.field, l.zeros, l.rows, ends, c.weight+1, ends)
 	}
-	if r.Unknown > 0 && len(r.listed) == 0 {
-		return fault(r.name, 0, "none of the %d edges has both ends in %s: "+
-			"check the columns, and choose them with --edge-columns and --node-columns", r.Unknown, r.nodesFile)
+	if l.unknown > 0 && len(l.pairs) == 0 {
+		return fault(d.edgesFile, 0, "none of the %d edges has both ends in %s: "+
+			"check the columns, and choose them with --edge-columns and --node-columns", l.unknown, d.nodesFile)
 	}
 	return nil
 }
@@ -151,8 +180,8 @@ func (d *Data) unknownID(file string, line int, id string, mayBeHeader bool, fla
 
 // keepDistinct stores the edges without self-loops and repeats.
 func (d *Data) keepDistinct() {
-	rows := space.ByFirst(len(d.IDs), d.listed)
-	d.Edges = make([]space.Pair, 0, len(d.listed))
+	rows := space.ByFirst(len(d.IDs), d.listed.pairs)
+	d.Edges = make([]space.Pair, 0, len(d.listed.pairs))
 	lastFrom := make([]int32, len(d.IDs)) // for each second end, 1 + the first end that it last had
 	for i := range int32(len(d.IDs)) {
 		for _, j := range rows.Of(i) {
@@ -171,6 +200,6 @@ func (d *Data) keepDistinct() {
 
 // firstListed returns the first edge in the file for which something holds, and its line. There must be one.
 func (d *Data) firstListed(holds func(space.Pair) bool) (space.Pair, int) {
-	k := slices.IndexFunc(d.listed, func(e space.Pair) bool { return e.I != e.J && holds(e) })
-	return d.listed[k], int(d.lines[k])
+	k := slices.IndexFunc(d.listed.pairs, func(e space.Pair) bool { return e.I != e.J && holds(e) })
+	return d.listed.pairs[k], int(d.listed.lines[k])
 }

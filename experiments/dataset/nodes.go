@@ -22,7 +22,7 @@ func (o Options) parseNodes(ctx context.Context, s source) (*Data, error) {
 	if d.numberedHeader, err = o.skipNumberedHeader(t, c); err != nil {
 		return nil, err
 	}
-	lines, err := d.readNodeRows(ctx, t, c)
+	lines, err := d.readNodes(ctx, t, c)
 	if err != nil {
 		return nil, err
 	}
@@ -51,15 +51,40 @@ func (o Options) parseNodes(ctx context.Context, s source) (*Data, error) {
 	return d, nil
 }
 
-// readNodeRows fills in the ids and coordinates, and returns each node's line.
-func (d *Data) readNodeRows(ctx context.Context, t *table, c nodeColumns) ([]int32, error) {
+// nodeList is the nodes of some rows.
+type nodeList struct {
+	ids   []string
+	x     []float64
+	lines []int32
+	marks decimalMarks
+}
+
+// readNodes fills in the ids and coordinates, and returns each node's line.
+func (d *Data) readNodes(ctx context.Context, t *table, c nodeColumns) ([]int32, error) {
+	lists, err := readParts(t, d.options.Workers, func(part *table) (*nodeList, error) { return c.readRows(ctx, part) })
+	if err != nil {
+		return nil, err
+	}
+	whole := lists[0]
+	for _, next := range lists[1:] {
+		whole.ids = append(whole.ids, next.ids...)
+		whole.x = append(whole.x, next.x...)
+		whole.lines = append(whole.lines, next.lines...)
+		whole.marks.join(next.marks)
+	}
+	d.IDs, d.X = whole.ids, whole.x
+	return whole.lines, whole.marks.check(t.name)
+}
+
+func (c nodeColumns) readRows(ctx context.Context, t *table) (*nodeList, error) {
 	size := t.rowsLeft()
-	d.IDs = make([]string, 0, size)
-	d.X = make([]float64, 0, size*d.D)
-	lines := make([]int32, 0, size)
-	var marks decimalMarks
+	list := &nodeList{
+		ids:   make([]string, 0, size),
+		x:     make([]float64, 0, size*len(c.axes)),
+		lines: make([]int32, 0, size),
+	}
 	for t.next() {
-		if len(lines)%pollRows == 0 && ctx.Err() != nil {
+		if len(list.ids)%pollRows == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		if t.marked && c.hidesNode(t) {
@@ -69,16 +94,15 @@ func (d *Data) readNodeRows(ctx context.Context, t *table, c nodeColumns) ([]int
 		if t.marked || t.repeatsHeader() {
 			continue
 		}
-		if err := d.addNode(t, c, &marks); err != nil {
+		if err := list.add(t, c); err != nil {
 			return nil, err
 		}
-		lines = append(lines, int32(t.line))
 	}
-	return lines, marks.check(t.name)
+	return list, nil
 }
 
-// addNode checks the current row and appends its node.
-func (d *Data) addNode(t *table, c nodeColumns, marks *decimalMarks) error {
+// add checks the current row and appends its node.
+func (l *nodeList) add(t *table, c nodeColumns) error {
 	if err := t.checkShape(c.width); err != nil {
 		return err
 	}
@@ -93,8 +117,8 @@ func (d *Data) addNode(t *table, c nodeColumns, marks *decimalMarks) error {
 			return t.fault("coordinate %d of node %.40q is %.40q: give a finite number, "+
 				"with no unit or thousands separator and at most %g in size", k+1, id, field, MaxCoordinate)
 		}
-		marks.see(field, t.line)
-		d.X = append(d.X, value)
+		l.marks.see(field, t.line)
+		l.x = append(l.x, value)
 	}
 	if t.separator == blanks && len(t.fields) < c.width && c.width != maxColumns {
 		return t.fault("%d fields where %d are expected, and spaces do not show which is missing: fill it in",
@@ -103,7 +127,8 @@ func (d *Data) addNode(t *table, c nodeColumns, marks *decimalMarks) error {
 	if id == "" {
 		return t.fault("the id is missing: give each node one")
 	}
-	d.IDs = append(d.IDs, id)
+	l.ids = append(l.ids, id)
+	l.lines = append(l.lines, int32(t.line))
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"strconv"
@@ -71,6 +72,13 @@ func (m *decimalMarks) see(field string, line int) {
 			m.comma = example{line, field}
 		}
 	}
+}
+
+// join adds what was seen in later rows.
+func (m *decimalMarks) join(later decimalMarks) {
+	m.point = cmp.Or(m.point, later.point)
+	m.comma = cmp.Or(m.comma, later.comma)
+	m.sure = m.sure || later.sure
 }
 
 func (m *decimalMarks) check(file string) error {

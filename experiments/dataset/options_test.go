@@ -161,3 +161,23 @@ func TestGzip(t *testing.T) {
 	_, err = Read(t.Context(), nodes, edges+".gz")
 	wantFault(t, err, "edges.csv.gz", "unexpected EOF")
 }
+
+func TestWorkersChangeNeitherTheGraphNorItsFaults(t *testing.T) {
+	var nodes, edges strings.Builder
+	const count = 4 * leastPartBytes / 40
+	for i := range count {
+		end := []string{"\n", "\r\n", "\r"}[i%3]
+		fmt.Fprintf(&nodes, "node_%015d,%d.0000000005%s", i, i, end)
+		fmt.Fprintf(&edges, "node_%015d,node_%015d%s", i, i/2, end)
+	}
+	one, oneErr := Options{}.parseText(nodes.String(), edges.String())
+	three, threeErr := Options{Workers: 3}.parseText(nodes.String(), edges.String())
+	if err := errors.Join(oneErr, threeErr); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(one.IDs, three.IDs) || !slices.Equal(one.X, three.X) || !slices.Equal(one.Edges, three.Edges) {
+		t.Error("the graph changed")
+	}
+	_, err := Options{Workers: 3}.parseText(nodes.String(), edges.String()+"a,b\n")
+	wantFault(t, err, fmt.Sprint("line ", count+1, ": unknown id"))
+}

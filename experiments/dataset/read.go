@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/geosweep/geosweep/experiments/space"
 )
@@ -19,6 +20,8 @@ type Options struct {
 	Geographic bool
 	// SkipUnknown drops the edges and true labels of nodes that are not listed.
 	SkipUnknown bool
+	// Workers is the number of cores to use; 0 stands for 1. The result does not depend on it.
+	Workers int
 }
 
 // Data is a graph as its files give it. Nodes are numbered in the order of their file.
@@ -37,9 +40,8 @@ type Data struct {
 	options              Options
 	nodesFile, edgesFile string
 	index                *index
-	numberedHeader       bool         // the nodes' header is 0, 1, 2, …
-	listed               []space.Pair // the edges in the order of their file
-	lines                []int32      // of each of those
+	numberedHeader       bool     // the nodes' header is 0, 1, 2, …
+	listed               edgeList // the edges in the order of their file
 }
 
 // Read is [Options.Read] with no options.
@@ -49,6 +51,10 @@ func Read(ctx context.Context, nodesPath, edgesPath string) (*Data, error) {
 
 // Read reads a graph. A fault in a file is an [*Error].
 func (o Options) Read(ctx context.Context, nodesPath, edgesPath string) (*Data, error) {
+	loadEdges := sync.OnceValues(func() (source, error) { return load(edgesPath) })
+	if o.Workers > 1 {
+		go loadEdges() //nolint:errcheck // the later call has the result
+	}
 	nodes, err := load(nodesPath)
 	if err != nil {
 		return nil, err
@@ -57,7 +63,7 @@ func (o Options) Read(ctx context.Context, nodesPath, edgesPath string) (*Data, 
 	if err != nil {
 		return nil, err
 	}
-	edges, err := load(edgesPath)
+	edges, err := loadEdges()
 	if err != nil {
 		return nil, err
 	}

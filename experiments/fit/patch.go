@@ -18,7 +18,7 @@ var (
 	// fitLimits give the contrast to better than a percent, in a fraction of a second.
 	fitLimits = limits{nodes: 1e5, wedges: 3e7}
 	// checkLimits are lower, since the check takes several graphs of that size.
-	checkLimits = limits{nodes: 4e4, wedges: 8e6}
+	checkLimits = limits{nodes: 1.7e4, wedges: 6e6}
 )
 
 // fewestLinks is the number for each node below which thinning saves no more than it loses.

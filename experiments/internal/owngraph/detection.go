@@ -71,6 +71,7 @@ func (d *Detection) run(ctx context.Context) error {
 
 func (d *Detection) read(ctx context.Context) (err error) {
 	r := d.request
+	r.Reading.Workers = r.workers()
 	if d.Data, err = r.Reading.Read(ctx, r.Nodes, r.Edges); err != nil {
 		return err
 	}
