@@ -1,8 +1,9 @@
-// Command files times the reading of graph files beside pandas.read_csv, and fitting beside detection.
+// Command files times the reading of graph files beside pandas.read_csv, and all of detect beside its estimator.
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -11,14 +12,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/geosweep/geosweep/experiments"
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/dataset"
 	"github.com/geosweep/geosweep/experiments/detect"
-	"github.com/geosweep/geosweep/experiments/fit"
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
@@ -31,24 +33,29 @@ start = time.perf_counter()
 tables = [pandas.read_csv(path) for path in sys.argv[1:]]
 print(time.perf_counter() - start)`
 
-const (
-	lambda  = 4
-	repeats = 3 // of a reading, of which the fastest counts
+const lambda = 4
+
+var (
+	python  = flag.String("python", "python3", "a Python that has pandas; empty skips the reading")
+	nodes   = flag.Float64("nodes", 1e6, "the graph's expected number of nodes")
+	repeats = flag.Int("repeats", 3, "runs of each timing, of which the fastest counts")
 )
 
 func main() {
-	python := flag.String("python", "python3", "a Python that has pandas")
-	nodes := flag.Float64("nodes", 1e6, "the graph's expected number of nodes")
 	flag.Parse()
 	runtime.GOMAXPROCS(1)
-	if err := run(context.Background(), *python, *nodes); err != nil {
+	dir, err := os.MkdirTemp("", "geosweep-bench")
+	if err == nil {
+		err = errors.Join(run(context.Background(), folder(dir)), os.RemoveAll(dir))
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, python string, nodes float64) error {
+func run(ctx context.Context, dir folder) error {
 	m := model.Model{
-		Window:    space.NewWindow(2, nodes/lambda, false),
+		Window:    space.NewWindow(2, *nodes/lambda, false),
 		Functions: connect.Pair{In: connect.Disk{P: 0.8, Radius: 1}, Out: connect.Disk{P: 0.2, Radius: 1}},
 	}
 	sampler, err := model.NewSampler(m)
@@ -59,14 +66,18 @@ func run(ctx context.Context, python string, nodes float64) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n| a graph of %d nodes and %d edges | geosweep | compared with | ratio | target |\n|---|---|---|---|---|\n", sample.Graph.Len(), len(sample.Graph.Edges))
-	if err := timeReading(ctx, "read files as sample writes them", python, sample.Graph); err != nil {
-		return err
+	g := sample.Graph
+	fmt.Printf("\n| a graph of %d nodes and %d edges | geosweep | compared with | ratio | target |\n", g.Len(), len(g.Edges))
+	fmt.Println("|---|---|---|---|---|")
+	if *python != "" {
+		if err := dir.timeReading(ctx, "read files as sample writes them", g); err != nil {
+			return err
+		}
+		if err := dir.timeReading(ctx, "read files in random order", shuffled(g)); err != nil {
+			return err
+		}
 	}
-	if err := timeReading(ctx, "read files in random order", python, shuffled(sample.Graph)); err != nil {
-		return err
-	}
-	return timeFitting(ctx, sample, m.Functions)
+	return dir.timeDetecting(ctx, sample, m.Functions)
 }
 
 func shuffled(g model.Graph) model.Graph {
@@ -82,69 +93,90 @@ func shuffled(g model.Graph) model.Graph {
 	return result
 }
 
-func timeReading(ctx context.Context, name, python string, g model.Graph) error {
-	dir, err := os.MkdirTemp("", "geosweep-bench")
+// folder holds a graph's files.
+type folder string
+
+func (f folder) nodes() string { return filepath.Join(string(f), "nodes.csv") }
+func (f folder) edges() string { return filepath.Join(string(f), "edges.csv") }
+
+func (f folder) store(g model.Graph) error {
+	return errors.Join(
+		os.WriteFile(f.nodes(), dataset.NodesCSV(g.Cloud), 0o666),
+		os.WriteFile(f.edges(), dataset.EdgesCSV(g.Edges), 0o666))
+}
+
+func (f folder) timeReading(ctx context.Context, name string, g model.Graph) error {
+	if err := f.store(g); err != nil {
+		return err
+	}
+	own, err := fastest(func() error {
+		_, err := dataset.Read(ctx, f.nodes(), f.edges())
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // only scratch
-	nodes, edges := filepath.Join(dir, "nodes.csv"), filepath.Join(dir, "edges.csv")
-	for path, text := range map[string][]byte{nodes: dataset.NodesCSV(g.Cloud), edges: dataset.EdgesCSV(g.Edges)} {
-		if err := os.WriteFile(path, text, 0o666); err != nil {
-			return err
-		}
-	}
-	ours, theirs := math.Inf(1), math.Inf(1)
-	for range repeats {
-		start := startClock()
-		if _, err := dataset.Read(ctx, nodes, edges); err != nil {
-			return err
-		}
-		ours = min(ours, time.Since(start).Seconds())
-		command := exec.CommandContext(ctx, python, "-c", readWithPandas, nodes, edges)
+	peer := math.Inf(1)
+	for range *repeats {
+		command := exec.CommandContext(ctx, *python, "-c", readWithPandas, f.nodes(), f.edges())
 		command.Stderr = os.Stderr
 		output, err := command.Output()
 		if err != nil {
-			return fmt.Errorf("%s: %w", python, err)
+			return fmt.Errorf("%s: %w", *python, err)
 		}
 		seconds, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
 		if err != nil {
 			return err
 		}
-		theirs = min(theirs, seconds)
+		peer = min(peer, seconds)
 	}
-	printRow(name, ours, "pandas.read_csv", theirs, "under 1")
+	printRow(name, own, "pandas.read_csv", peer, "under 1")
 	return nil
 }
 
-func timeFitting(ctx context.Context, sample *model.Sample, functions connect.Pair) error {
-	start := startClock()
-	given, err := detect.Multiscale(ctx, detect.Input{Graph: sample.Graph, Functions: functions})
-	if err != nil {
+func (f folder) timeDetecting(ctx context.Context, sample *model.Sample, functions connect.Pair) error {
+	var given detect.Result
+	alone, aloneErr := fastest(func() (err error) {
+		given, err = detect.Multiscale(ctx, detect.Input{Graph: sample.Graph, Functions: functions})
+		return err
+	})
+	storeErr := f.store(sample.Graph)
+	var fitted []int8
+	whole := func() error {
+		found, err := experiments.Detect(ctx, experiments.DetectOptions{Nodes: f.nodes(), Edges: f.edges()})
+		if err != nil {
+			return err
+		}
+		fitted = found.Labels
+		_, err = found.Write(string(f), nil)
 		return err
 	}
-	alone := time.Since(start).Seconds()
-
-	start = startClock()
-	f, err := fit.Functions(ctx, sample.Graph, random.NewKey(1))
-	if err != nil {
+	oneCore, oneErr := fastest(whole)
+	runtime.GOMAXPROCS(2)
+	twoCores, twoErr := fastest(whole)
+	if err := errors.Join(aloneErr, storeErr, oneErr, twoErr); err != nil {
 		return err
 	}
-	fitting := time.Since(start).Seconds()
-	fitted, err := detect.Multiscale(ctx, detect.Input{Graph: sample.Graph, Functions: f.Functions})
-	if err != nil {
-		return err
-	}
-	printRow("fit and detect", time.Since(start).Seconds(), "detect alone", alone, "at most 3")
-	fmt.Printf("\nThe fit took %.2f s; overlap %.4f with it, %.4f with the true functions.\n",
-		fitting, detect.Overlap(fitted.Labels, sample.Labels), detect.Overlap(given.Labels, sample.Labels))
+	printRow("`detect`: read, fit, check, label and write", oneCore, "the estimator alone", alone, "at most 2")
+	printRow("the same on two cores", twoCores, "one core", oneCore, "at most 0.625")
+	fmt.Printf("\nOverlap %.4f with the fitted functions, and %.4f with the true ones.\n",
+		detect.Overlap(fitted, sample.Labels), detect.Overlap(given.Labels, sample.Labels))
 	return nil
 }
 
-// startClock first collects what earlier work left behind.
-func startClock() time.Time {
-	runtime.GC()
-	return time.Now()
+// fastest returns the least seconds that some work takes. Each run starts without the memory of the last, as a
+// command does.
+func fastest(work func() error) (float64, error) {
+	least := math.Inf(1)
+	for range *repeats {
+		debug.FreeOSMemory()
+		start := time.Now()
+		if err := work(); err != nil {
+			return 0, err
+		}
+		least = min(least, time.Since(start).Seconds())
+	}
+	return least, nil
 }
 
 func printRow(name string, seconds float64, peer string, peerSeconds float64, target string) {

@@ -40,7 +40,7 @@ func (o Options) parseNodes(ctx context.Context, s source) (*Data, error) {
 	var first, repeat int
 	if d.index, first, repeat = newIndex(d.IDs); d.index == nil {
 		return nil, fault(s.name, int(lines[repeat]), "node %.40q is repeated from line %d: "+
-			"give each node one row and its own id", d.IDs[repeat], lines[first])
+			"give each node one row and its own id, or choose the ids' column with --node-columns", d.IDs[repeat], lines[first])
 	}
 	if d.numberedHeader {
 		d.note("%s: line %d numbers the columns, and is read as a header", s.name, t.headerLine)

@@ -64,6 +64,7 @@ func (d *Data) LabelsCSV(labels []int8, confidence []float64, more ...Column) []
 		record = append(record, c.Name)
 	}
 	var text bytes.Buffer
+	text.Grow(len(d.IDs) * (idBytes + labelBytes + len(columns)*len(",0.5000")))
 	w := csv.NewWriter(&text)
 	_ = w.Write(record) // writing to memory does not fail
 	var probabilities probabilityTexts

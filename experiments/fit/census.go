@@ -24,8 +24,8 @@ type census struct {
 }
 
 const (
-	// mostEdges give g to a twentieth of a percent. A graph with more is thinned.
-	mostEdges = 4e6
+	// mostEdges give g to a tenth of a percent. A graph with more is thinned.
+	mostEdges = 1e6
 	// Pairs are counted among enough nodes that their number is far better known than that of the edges.
 	pairsPerEdge = 16
 	fewestPairs  = 3e5

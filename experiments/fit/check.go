@@ -130,7 +130,7 @@ func (s *study) check(ctx context.Context, h hypothesis, v *Verdict) error {
 	if err != nil {
 		return err
 	}
-	misfits := slices.Concat(v.Misfits, s.hubs())
+	misfits := v.Misfits
 	for k, c := range comparisons {
 		switch z := scores[k].z; {
 		case scores[k].harmless:
@@ -141,7 +141,8 @@ func (s *study) check(ctx context.Context, h hypothesis, v *Verdict) error {
 		}
 	}
 	slices.SortStableFunc(misfits, func(a, b Misfit) int { return cmp.Compare(math.Abs(b.Z), math.Abs(a.Z)) })
-	v.Simulations, v.Misfits = simulations, nil
+	v.Simulations = simulations
+	v.Misfits = s.hubs() // a hub upsets most other statistics, so it is named first
 	for _, m := range misfits {
 		if !slices.ContainsFunc(v.Misfits, func(known Misfit) bool { return known.Check == m.Check }) {
 			v.Misfits = append(v.Misfits, m)

@@ -144,7 +144,7 @@ func (f *folds) measure(ctx context.Context, fold int, trial connect.Pair, bins 
 	}
 	result, err := detect.Multiscale(ctx, detect.Input{
 		Graph: rest, Functions: trial, Lambda: f.lambda(),
-		Effort: quickEffort, Key: f.key.WithText("labels").With(uint64(fold)),
+		Effort: quickEffort, Workers: f.Workers, Key: f.key.WithText("labels").With(uint64(fold)),
 	})
 	if err != nil {
 		return 0, err

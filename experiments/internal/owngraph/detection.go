@@ -130,7 +130,8 @@ func (d *Detection) label(ctx context.Context, key random.Key) (err error) {
 	p := d.request.Point
 	in := detect.Input{
 		Graph: d.Graph.Graph, Functions: d.Model.Functions, Lambda: d.Graph.Intensity(),
-		Effort: cmp.Or(d.request.Effort, p.Effort), LocationNoise: p.LocationNoise, Key: key,
+		Effort: cmp.Or(d.request.Effort, p.Effort), LocationNoise: p.LocationNoise,
+		Key: key, Workers: d.request.workers(),
 	}
 	if d.Graph.Window.D != d.Model.Window.D { // on a globe, the estimator needs the density in space
 		in.Lambda = d.Intensity

@@ -37,8 +37,8 @@ func (r Request) workers() int {
 
 // Check refuses settings that are out of range, before a large file is read.
 func (r Request) Check() error {
-	if !(r.Effort >= 0 && r.Effort <= detect.MaxEffort) {
-		return harness.BadInput("effort = %g: use a value above 0 and up to %d", r.Effort, detect.MaxEffort)
+	if err := detect.CheckEffort(r.Effort); err != nil {
+		return harness.InputError{Err: err}
 	}
 	boundaries := []string{spec.Box, spec.Torus}
 	switch {
