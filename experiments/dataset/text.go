@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"bufio"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -46,9 +47,10 @@ func readText(path string) (string, error) {
 	if info.Size() > MaxFileBytes {
 		return "", errTooLarge
 	}
-	var bytes io.Reader = file
+	const bufferBytes = 1 << 16 // the decoder alone would ask the system for 4 KB at a time
+	var bytes io.Reader = bufio.NewReaderSize(file, bufferBytes)
 	if strings.EqualFold(filepath.Ext(path), ".gz") {
-		if bytes, err = gzip.NewReader(file); err != nil {
+		if bytes, err = gzip.NewReader(bytes); err != nil {
 			return "", err
 		}
 	}
