@@ -147,6 +147,8 @@ func (r *edgeReader) lookUpBatch(mayStartWithHeader bool) error {
 func (d *Data) checkCounts(c edgeColumns) error {
 	l := d.listed
 	switch {
+	case l.zeros > 0 && d.options.EdgeColumns != nil && l.zeros == l.rows:
+		return fault(d.edgesFile, 0, "no row has a weight above 0: check the third of --edge-columns, or leave it out")
 	case l.zeros > 0 && d.options.EdgeColumns != nil:
 		d.note("%s: rows that are no edges by their weight: %d", d.edgesFile, l.zeros)
 	case l.zeros > 0 && l.zeros < l.rows:

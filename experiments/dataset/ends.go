@@ -95,7 +95,8 @@ func (d *Data) openChosenEdges(s source) (*table, edgeColumns, error) {
 	mayBeEdge := func(chosen []string) bool {
 		return slices.ContainsFunc(chosen[:2], func(id string) bool { return d.knows(id) || isNumber(id) })
 	}
-	t, places, err := choice{"--edge-columns", d.options.EdgeColumns, d.isEdgeRow, mayBeEdge}.open(s)
+	chosen := choice{"--edge-columns", d.options.EdgeColumns, d.isEdgeRow, mayBeEdge}
+	t, places, err := chosen.open(s)
 	if err != nil {
 		return nil, c, err
 	}
@@ -106,6 +107,9 @@ func (d *Data) openChosenEdges(s source) (*table, edgeColumns, error) {
 	if t.header != nil {
 		c.width = len(t.header)
 		d.noteUnused(t, places...)
+		if chosen.placesIn(nil) != nil { // no name vouches for it
+			d.note("%s: line %d has no known id, and is read as a header", s.name, t.headerLine)
+		}
 	}
 	d.skipNumberedHeader(t)
 	return t, c, nil
@@ -219,5 +223,5 @@ func saysNoEdge(field string) bool {
 	if value, ok := parseNumber(field); ok {
 		return !(value > 0)
 	}
-	return slices.Contains([]string{"", "na", "false", "no"}, strings.ToLower(field))
+	return slices.Contains([]string{"", "na", "n/a", "false", "no"}, strings.ToLower(field))
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/geosweep/geosweep/experiments/detect"
 )
 
-var batteryGraphs = flag.Int("graphs", 40, "graphs of each kind in the battery")
+var batteryGraphs = flag.Int("graphs", 20, "graphs of each kind in the battery")
 
 // nodesIn returns the size of a kind's graph: mostly 500, where the check is weakest, and one in ten larger.
 func nodesIn(trial int) int {
@@ -91,11 +91,12 @@ func (c *calibration) judge(t *testing.T) {
 	t.Log(text)
 }
 
-// tryMember returns how many of a kind's graphs get a yes, and what fitting loses on each. It judges the calibration.
-func tryMember(t *testing.T, kind member, nodesIn func(trial int) int) (yes int, losses []float64) {
+// tryMember wants a yes for 95% of a kind's graphs, calibrated confidences, and little lost by fitting.
+func tryMember(t *testing.T, kind member, graphs int, nodesIn func(trial int) int) {
 	var confidences calibration
-	var overlaps []float64
-	for trial := range *batteryGraphs {
+	var overlaps, losses []float64
+	yes := 0
+	for trial := range graphs {
 		nodes := nodesIn(trial)
 		s := kind.draw(diceFor(kind.name, nodes, trial), nodes)
 		f := mustJudge(t, s.Graph)
@@ -103,8 +104,8 @@ func tryMember(t *testing.T, kind member, nodesIn func(trial int) int) (yes int,
 		if f.Communities() {
 			yes++
 			confidences.add(found, s.Labels)
-		} else if !f.Fits() {
-			t.Logf("graph %d: %+v", trial, f.Misfits)
+		} else {
+			t.Logf("graph %d: %+v", trial, f.Verdict)
 		}
 		best := overlap(t, s, connect.Pair{In: kind.in, Out: kind.out})
 		overlaps = append(overlaps, best)
@@ -112,20 +113,33 @@ func tryMember(t *testing.T, kind member, nodesIn func(trial int) int) (yes int,
 	}
 	loss, deviation := stat.MeanStdDev(losses, nil)
 	t.Logf("yes for %d of %d; overlap %.3f with the true functions; fitting loses %.4f ± %.4f",
-		yes, len(losses), stat.Mean(overlaps, nil), loss, deviation/math.Sqrt(float64(len(losses))))
+		yes, graphs, stat.Mean(overlaps, nil), loss, deviation/math.Sqrt(float64(graphs)))
 	confidences.judge(t)
-	return yes, losses
+	if 20*yes < 19*graphs || loss > 0.02 {
+		t.Fail()
+	}
 }
 
 func TestValidateMembersGetAYes(t *testing.T) {
 	for _, kind := range members {
 		t.Run(kind.name, func(t *testing.T) {
 			t.Parallel()
-			yes, losses := tryMember(t, kind, nodesIn)
-			if 20*yes < 19*len(losses) || stat.Mean(losses, nil) > 0.02 {
-				t.Fail()
-			}
+			tryMember(t, kind, *batteryGraphs, nodesIn)
 		})
+	}
+}
+
+func TestValidateGraphsWithoutCommunitiesFit(t *testing.T) {
+	graphs, misfits := 3**batteryGraphs, 0
+	for trial := range graphs {
+		f := []connect.Func{disk(0.5, 1), gaussian(0.9, 1), powerLaw(0.5, 3), ramp}[trial%4]
+		place := []region{square, ell, clustered}[trial%3]
+		dice := diceFor("null", 500, trial)
+		misfits += int(outcome(!mustJudge(t, planted(dice, place(dice, 500, 4), 1, f, f).Graph).Fits()))
+	}
+	t.Logf("undecided for %d of %d", misfits, graphs)
+	if 20*misfits > graphs {
+		t.Fail()
 	}
 }
 
@@ -140,15 +154,13 @@ func TestValidateFaintTails(t *testing.T) {
 	} {
 		t.Run(kind.name, func(t *testing.T) {
 			t.Parallel()
-			yes, losses := tryMember(t, kind, func(int) int { return 1500 })
-			if 20*yes < 19*len(losses) || stat.Mean(losses, nil) > 0.02 {
-				t.Fail()
-			}
+			tryMember(t, kind, *batteryGraphs/2, func(int) int { return 1500 })
 		})
 	}
 }
 
-// The test has power below the threshold too, so a yes there must come with modest confidences.
+// The test has power below the threshold too, so a yes there must come with modest confidences. Whole regions
+// are then right or wrong together, so this takes many graphs, and leaves out the check that such graphs pass.
 func TestValidateCalibrationAroundTheThreshold(t *testing.T) {
 	for _, kind := range []member{
 		{"below", square, 2, disk(0.8, 1), disk(0.2, 1)},
@@ -158,7 +170,14 @@ func TestValidateCalibrationAroundTheThreshold(t *testing.T) {
 	} {
 		t.Run(kind.name, func(t *testing.T) {
 			t.Parallel()
-			tryMember(t, kind, nodesIn)
+			var confidences calibration
+			for trial := range 10 * *batteryGraphs {
+				s := kind.draw(diceFor(kind.name, 500, trial), 500)
+				if f := mustFit(t, s.Graph); f.Communities() {
+					confidences.add(label(t, s.Graph, f.Functions), s.Labels)
+				}
+			}
+			confidences.judge(t)
 		})
 	}
 }

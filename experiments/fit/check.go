@@ -29,11 +29,13 @@ type scales struct {
 	crowds     float64    // see site.crowds
 	coins      float64    // see site.coins
 	closePairs float64
+	oneSided   float64 // the balance if all labels were equal
 	margin     float64 // of the hypothesis
 }
 
-// A 57/43 split of the labels raises the degrees' statistic by a share 0.02 of aligned, and moves a confidence by
-// at most 0.05 on average. A contrast that is off by 5% moves the triangles by 15%.
+// comparisons are the checks. What is harmless comes from two yardsticks. A split of 57 to 43 has a mean label of
+// 0.14, raises the pairwise statistics by 0.14² = 0.02 of aligned, and hardly moves a confidence. An error of 5% in the
+// contrast moves the triangles by 15%. The other shares allow for the straight lines of a fitted table.
 var comparisons = []comparison{
 	{
 		name:      "edges",
@@ -95,7 +97,7 @@ var comparisons = []comparison{
 	{
 		name:      "balance",
 		statistic: balance,
-		harmless:  func(s scales) float64 { return s.mean[balance] },
+		harmless:  func(s scales) float64 { return 0.14 * s.oneSided },
 		tooHigh:   "the labels are far from evenly split, in the whole graph or in large parts of it",
 		tooLow:    "the labels are more evenly split than chance",
 	},
@@ -223,6 +225,7 @@ func (s *site) scores(given []statistics, simulated [][]statistics, h hypothesis
 	}
 	sizes := scales{mean: mean, aligned: s.aligned(h.functions), crowds: s.crowds(), coins: s.coins()}
 	sizes.closePairs = float64(len(s.close))
+	sizes.oneSided = math.Sqrt(float64(s.cloud.Len() * len(s.blocks)))
 	sizes.margin = min(h.margin, 1)
 	scores := make([]score, len(comparisons))
 	for k, c := range comparisons {

@@ -51,6 +51,11 @@ func (e estimates) choose(ctx context.Context, g model.Graph) (candidate, error)
 		if err != nil {
 			continue
 		}
+		// A flat function fits a shape whose scale is far beyond the window. Only a power law may rightly have most
+		// of its integral out of sight.
+		if c.in.Shape != powerLawShape && e.extrapolated(f.Mean()) > 0.5 {
+			continue
+		}
 		c.deviance = e.deviance(f)
 		if c.deviance < freedom+rejectAt*math.Sqrt(2*freedom) {
 			fitting = append(fitting, c)

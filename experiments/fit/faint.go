@@ -4,50 +4,66 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/geosweep/geosweep/experiments/model"
 )
 
-// fromHeldOut improves the contrast of the faint bands with held-out edges. A wrong trial makes the labels too
-// sure or too unsure, which biases the estimate, so it repeats until the two agree.
+// fromHeldOut improves the contrast of the faint bands with held-out edges. The centre of a large graph serves if
+// it can be labelled by itself. It cannot if the labels rest on edges that leave it.
 func (s *study) fromHeldOut(ctx context.Context, e *estimates) error {
 	const (
-		leastShare = 0.005 // of the edges; fewer hardly move the labels
+		leastShare  = 0.005 // of the edges; fewer hardly move the labels
+		centreNodes = 50_000
+		centreOrder = 0.6 // the mean of m² that shows a graph well above its threshold
+	)
+	if s.faintEdges(e.bands) < max(FewestEdges, leastShare*s.allEdges()) {
+		return nil
+	}
+	if g := s.graph; g.Len() > 3*centreNodes {
+		centre := induced(g, central(g.Cloud, allNodes(g.Len()), centreNodes))
+		if done, err := s.iterateHeldOut(ctx, centre, centreOrder, e); done || err != nil {
+			return err
+		}
+	}
+	_, err := s.iterateHeldOut(ctx, s.graph, leastOrder, e)
+	return err
+}
+
+// iterateHeldOut repeats until the trial and the estimate agree. A wrong trial makes the labels too sure or too
+// unsure, which biases the estimate. It reports whether the labels had the order needed for any estimate.
+func (s *study) iterateHeldOut(ctx context.Context, g model.Graph, needed float64, e *estimates) (bool, error) {
+	const (
 		mostRounds = 4
 		settled    = 0.03 // the bias that is always tolerated
 	)
-	if edges := s.faintEdges(e.bands); edges < max(FewestEdges, leastShare*s.allEdges()) {
-		return nil
-	}
-	f, err := s.newFolds(ctx, e.bands)
+	f, err := s.newFolds(ctx, g, e.bands)
 	if err != nil {
-		return err
+		return false, err
 	}
 	byTriangles := *e
 	trial := s.firstTrials(e.bands)
 	for round := range mostRounds {
 		bins, order, err := f.round(ctx, trial)
-		if err != nil {
-			return err
+		if err != nil || order < needed {
+			return round > 0, err
 		}
-		if order < leastOrder {
-			return nil
-		}
-		e.bands = f.combined(byTriangles.bands, bins, 0)
+		next := f.combined(byTriangles.bands, bins, 0)
 		// Labels that are nearly sure stay so under a small change of the trial.
-		step := math.Abs(s.faintMean(e.bands) - s.faintMean(trial))
+		step := math.Abs(s.faintMean(next) - s.faintMean(trial))
 		bias := step * max(1-order, step)
 		e.bands = f.combined(byTriangles.bands, bins, bias)
 		e.narrow = f.combined(byTriangles.narrow, bins, bias)
 		if sum := total(bins); bias < max(math.Sqrt(sum.noise)/sum.scale, settled) {
-			return nil
+			break
 		}
-		for k, b := range f.combined(byTriangles.bands, bins, 0) {
+		for k := range next {
 			if round > 0 { // the estimate overshoots, so the truth lies midway
-				b.steady = (b.steady + trial[k].steady) / 2
+				next[k].steady = (next[k].steady + trial[k].steady) / 2
 			}
-			trial[k] = b
 		}
+		trial = next
 	}
-	return nil
+	return true, nil
 }
 
 func (p *profile) faintEdges(bands []band) float64 {
@@ -74,8 +90,8 @@ func (p *profile) faintMean(bands []band) float64 {
 // round holds out as many folds as are needed and affordable, one at a time. It returns the moments of each bin,
 // and the mean of m².
 func (f *folds) round(ctx context.Context, trial []band) (bins []moment, order float64, err error) {
-	const mostNodes = 200_000 // to label in all, unless one fold has more
-	runs := min(max(mostNodes/f.graph.Len(), 1), fewestFolds)
+	const mostNodes = 100_000 // to label in all, unless one fold has more
+	runs := min(max(mostNodes/f.whole.Len(), 1), fewestFolds)
 	if f.number > fewestFolds {
 		runs = 1
 	}

@@ -15,6 +15,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/distinguish"
@@ -129,7 +130,7 @@ func (s *study) fit(ctx context.Context) (*Fit, error) {
 		return nil, fmt.Errorf("the fitted functions are out of range, so use another unit of length: %w", err)
 	}
 	if e.communities {
-		f.Margin = e.margin(s.pilot)
+		f.Margin = math.Hypot(e.margin(s.pilot), e.extrapolated(f.Functions.Info()))
 		f.OpenEnded = e.isOpenEnded(f.Functions)
 	}
 	f.Misfits = e.reversals()

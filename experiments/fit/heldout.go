@@ -40,6 +40,7 @@ const HeldOutMethod = "held-out edges"
 // folds divides the edges of the faint bands.
 type folds struct {
 	*study
+	whole    model.Graph // the study's graph or its centre, with all edges
 	key      random.Key
 	number   int
 	faintBin []bool
@@ -54,24 +55,24 @@ type control struct {
 	joined bool
 }
 
-func (s *study) newFolds(ctx context.Context, bands []band) (*folds, error) {
-	f := &folds{study: s, key: s.Key.WithText("folds"), faintBin: make([]bool, len(s.bins))}
+func (s *study) newFolds(ctx context.Context, g model.Graph, bands []band) (*folds, error) {
+	f := &folds{study: s, whole: g, key: s.Key.WithText("folds"), faintBin: make([]bool, len(s.bins))}
 	for _, b := range bands {
 		for k := b.from; k < b.to; k++ {
 			f.faintBin[k] = b.faint
 		}
 	}
 	var faintEdges []space.Pair
-	f.edgeBins = make([]int16, len(s.graph.Edges))
-	for k, e := range s.graph.Edges {
+	f.edgeBins = make([]int16, len(g.Edges))
+	for k, e := range g.Edges {
 		f.edgeBins[k] = -1
-		if bin := s.binAt(s.graph.Distance2(int(e.I), int(e.J))); bin >= 0 && f.faintBin[bin] {
+		if bin := s.binAt(g.Distance2(int(e.I), int(e.J))); bin >= 0 && f.faintBin[bin] {
 			f.edgeBins[k] = int16(bin)
 			faintEdges = append(faintEdges, e)
 		}
 	}
 	f.number = max(len(faintEdges)/enoughHeld, fewestFolds)
-	joined := space.ByFirst(s.graph.Len(), faintEdges)
+	joined := space.ByFirst(g.Len(), faintEdges)
 	for _, b := range bands {
 		if b.faint {
 			if err := f.drawControls(ctx, b.run, joined); err != nil {
@@ -88,7 +89,7 @@ func (f *folds) drawControls(ctx context.Context, r run, joined space.Rows) erro
 		fewest    = 5000 // give the mean of x to 0.015
 		mostPairs = 1e6  // in the whole ball, which bounds the time
 	)
-	g, count := f.graph, f.count(r)
+	g, count := f.whole, f.count(r)
 	toWhole := f.perNode * float64(g.Len()) / 2 // the census may have thinned the graph
 	wanted := max(fewest, 5*toWhole*count.edges/float64(f.number))
 	pairShare := min(wanted/count.pairs, mostPairs/f.pairs[f.bins[r.to-1].to]) / toWhole
@@ -133,9 +134,9 @@ func (f *folds) trialFunctions(bands []band) connect.Pair {
 
 // measure labels the graph without one fold, and adds that fold's moments to each bin's. It returns the mean of m².
 func (f *folds) measure(ctx context.Context, fold int, trial connect.Pair, bins []moment) (order float64, err error) {
-	rest := model.Graph{Cloud: f.graph.Cloud, Edges: make([]space.Pair, 0, len(f.graph.Edges))}
+	rest := model.Graph{Cloud: f.whole.Cloud, Edges: make([]space.Pair, 0, len(f.whole.Edges))}
 	var held []control
-	for k, e := range f.graph.Edges {
+	for k, e := range f.whole.Edges {
 		if bin := int(f.edgeBins[k]); bin >= 0 && f.foldOf(e) == fold {
 			held = append(held, control{Pair: e, bin: bin})
 		} else {
@@ -220,11 +221,12 @@ func (s *study) trianglesAreRare(ctx context.Context) (bool, error) {
 	return cube*sum.scale <= plainly*math.Sqrt(sides*sum.noise), nil
 }
 
-// firstTrials returns the bands with the contrast that a first pass assumes.
+// firstTrials returns the bands with the contrast that a first pass assumes. One that is carried over from shorter
+// distances is kept if it is high, since it is often right.
 func (p *profile) firstTrials(bands []band) []band {
 	bands = slices.Clone(bands)
 	for k, b := range bands {
-		if b.faint && p.count(b.run).share() < faint {
+		if b.faint && b.steady < 0.5 && p.count(b.run).share() < faint {
 			bands[k].steady = firstTrial
 		}
 	}
@@ -235,7 +237,7 @@ func (p *profile) firstTrials(bands []band) []band {
 func (s *study) testHeldOut(ctx context.Context) (distinguish.Result, error) {
 	result := distinguish.Result{P: 1, Method: HeldOutMethod}
 	bands := unknownBands(s.bandRuns(0))
-	f, err := s.newFolds(ctx, bands)
+	f, err := s.newFolds(ctx, s.graph, bands)
 	if err != nil {
 		return result, err
 	}

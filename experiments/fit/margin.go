@@ -34,6 +34,16 @@ func (e estimates) margin(first pilot) float64 {
 	return math.Hypot(halfInterval(len(first.blocks))*byTriangles, normal95*math.Sqrt(faintVariance)) / whole
 }
 
+// extrapolated returns the share of a profile's integral that lies beyond the longest edge. Only the shape vouches
+// for that part.
+func (e estimates) extrapolated(g connect.Profile) float64 {
+	whole := g.Integral(e.d, 1)
+	if !(whole > 0) {
+		return 0
+	}
+	return max(1-g.IntegralTo(e.d, e.longest)/whole, 0)
+}
+
 // isOpenEnded reports whether the functions could go on at their last height, unseen, and add much to ∫(f_in − f_out).
 func (e estimates) isOpenEnded(f connect.Pair) bool {
 	const (

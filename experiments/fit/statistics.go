@@ -29,7 +29,7 @@ const (
 	leftover  // the same, with g taken apart for equal and for different estimated labels
 
 	balance // |Σm|/√Σm², where m is a node's posterior mean
-	place   // m_i·m_j over the close pairs, joined or not
+	place   // the covariance of m_i and m_j over the close pairs, joined or not
 
 	statisticCount
 )
@@ -88,8 +88,9 @@ func (s *site) measureNodes(g model.Graph, blocks []statistics) {
 func (s *site) measureLabels(labels detect.Result, blocks []statistics) {
 	m := posteriorMeans(labels)
 	agreement := make([]float64, len(m))
+	mean := floats.Sum(m) / float64(len(m))
 	for _, p := range s.close {
-		agreement[p.I] += m[p.I] * m[p.J]
+		agreement[p.I] += (m[p.I] - mean) * (m[p.J] - mean)
 	}
 	for k, nodes := range s.blocks {
 		var all sums

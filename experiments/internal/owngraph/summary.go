@@ -116,10 +116,10 @@ func (d *Detection) intensityLine() string {
 		return line + "; no bound applies, since the model does not fit"
 	}
 	lambda0 := d.Model.Lambda0()
-	line += fmt.Sprintf(", lambda0 = %.4g", lambda0)
 	if math.IsInf(lambda0, 1) {
-		return line + ", since f_in = f_out"
+		return line + ", lambda0 = inf, since f_in = f_out"
 	}
+	line += fmt.Sprintf(", lambda0 = %.4g", lambda0)
 	low, high := lambda0, lambda0
 	if d.Fit != nil {
 		// The margin is that of 1/λ0, so a wide one is far from symmetric.
@@ -131,8 +131,10 @@ func (d *Detection) intensityLine() string {
 			low = 0
 		case d.Fit.Margin < narrow:
 			line += fmt.Sprintf(" ± %.2g (fitted, 95%%)", d.Fit.Margin*lambda0)
-		default:
+		case d.Fit.Margin < 1:
 			line += fmt.Sprintf(" (fitted; 95%% interval %.3g to %.3g)", low, high)
+		default:
+			line += fmt.Sprintf(" (fitted; the 95%% interval starts at %.3g, and has no upper end)", low)
 		}
 	}
 	switch {
