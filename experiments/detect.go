@@ -32,8 +32,8 @@ type DetectOptions struct {
 }
 
 // Detection is a graph with its estimated labels. Its fields are Data (the files as read), Graph, Model, Fit, Labels,
-// Confidence, ConfidenceIfModel, Truth, Misfits and Warnings. Communities reports a yes, and Fits that the verdict is
-// not undecided. Summary describes it, and Write saves it.
+// Confidence, ConfidenceIfModel, Truth, Misfits and Warnings. Communities and Undecided give the verdict.
+// Summary describes it, and Write saves it.
 type Detection = owngraph.Detection
 
 // FittedFile is the name under which a [Detection] saves its fitted config.

@@ -36,7 +36,8 @@ func ExampleDetect() {
 
 	found, err := experiments.Detect(ctx, experiments.DetectOptions{Nodes: files[0], Edges: files[1], Truth: files[2]})
 	check(err)
-	fmt.Printf("%s of radius %.2f, overlap %.1f\n", found.Fit.In.Shape, found.Model.Functions.Range(), detect.Overlap(found.Labels, found.Truth))
+	fmt.Printf("%s of radius %.2f, overlap %.1f\n",
+		found.Fit.In.Shape, found.Model.Functions.Range(), detect.Overlap(found.Labels, found.Truth))
 	check(os.RemoveAll(dir))
 	// Output: disk of radius 1.00, overlap 1.0
 }

@@ -56,15 +56,18 @@ func mustDetect(t *testing.T, o DetectOptions) (d *Detection, overlap float64) {
 func TestSampleIsTheGraphThatRunGivesAnEstimator(t *testing.T) {
 	for _, set := range []string{"boundary=box", "location_noise=0.2"} {
 		var seen []string
-		spy := detect.Estimator{Name: "spy", Estimate: func(ctx context.Context, in detect.Input) (detect.Result, error) {
+		spy := detect.Estimator{Name: "spy"}
+		spy.Estimate = func(ctx context.Context, in detect.Input) (detect.Result, error) {
 			seen = append(seen, string(dataset.NodesCSV(in.Graph.Cloud))+string(dataset.EdgesCSV(in.Graph.Edges)))
 			return detect.Propagate(ctx, in)
-		}}
-		sweep, err := Parse("one", []byte(oneGraph), Options{Set: []string{set, `estimators=["spy"]`}, Estimators: []detect.Estimator{spy}})
+		}
+		options := Options{Set: []string{set, `estimators=["spy"]`}, Estimators: []detect.Estimator{spy}}
+		sweep, err := Parse("one", []byte(oneGraph), options)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := sweep.Run(t.Context(), t.TempDir(), RunOptions{Options: harness.Options{Workers: 1}, NoReport: true}); err != nil {
+		inOrder := RunOptions{Options: harness.Options{Workers: 1}, NoReport: true}
+		if _, err := sweep.Run(t.Context(), t.TempDir(), inOrder); err != nil {
 			t.Fatal(err)
 		}
 		_, o := writeGraph(t, set)
@@ -95,7 +98,8 @@ func TestDetectWorksAtAnyOffsetAndUnit(t *testing.T) {
 			fitted := DetectOptions{Nodes: o.Nodes, Edges: o.Edges, Truth: o.Truth, Boundary: boundary}
 			d, overlap := mustDetect(t, fitted)
 			scale := c.unit / d.Graph.Unit
-			if math.Abs(overlap-want) > 0.02 || math.Abs(d.Model.Functions.Range()/scale-1) > 0.01 || d.Warnings != nil {
+			rangeError := math.Abs(d.Model.Functions.Range()/scale - 1)
+			if math.Abs(overlap-want) > 0.02 || rangeError > 0.01 || d.Warnings != nil || !d.Communities() {
 				t.Errorf("%s %+v: overlap %g for %g, %v, %q", boundary, c, overlap, want, d.Fit.In, d.Warnings)
 			}
 			if _, err := Parse("fitted", d.FittedConfig(), Options{}); err != nil {
@@ -103,7 +107,11 @@ func TestDetectWorksAtAnyOffsetAndUnit(t *testing.T) {
 			}
 			if d.Graph.Unit == 1 {
 				given := o
-				given.Set = []string{fmt.Sprint("f_in.radius=", c.unit), fmt.Sprint("f_out.radius=", c.unit), fmt.Sprint("n=", 300*c.unit*c.unit)}
+				given.Set = []string{
+					fmt.Sprint("f_in.radius=", c.unit),
+					fmt.Sprint("f_out.radius=", c.unit),
+					fmt.Sprint("n=", 300*c.unit*c.unit),
+				}
 				if _, overlap := mustDetect(t, given); math.Abs(overlap-want) > 0.02 {
 					t.Errorf("%s %+v: overlap %g with the config, want %g", boundary, c, overlap, want)
 				}

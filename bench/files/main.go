@@ -67,7 +67,8 @@ func run(ctx context.Context, dir folder) error {
 		return err
 	}
 	g := sample.Graph
-	fmt.Printf("\n| a graph of %d nodes and %d edges | geosweep | compared with | ratio | target |\n", g.Len(), len(g.Edges))
+	fmt.Printf("\n| a graph of %d nodes and %d edges | geosweep | compared with | ratio | target |\n",
+		g.Len(), len(g.Edges))
 	fmt.Println("|---|---|---|---|---|")
 	if *python != "" {
 		if err := dir.timeReading(ctx, "read files as sample writes them", g); err != nil {
@@ -180,5 +181,6 @@ func fastest(work func() error) (float64, error) {
 }
 
 func printRow(name string, seconds float64, peer string, peerSeconds float64, target string) {
-	fmt.Printf("| %s | %.2f s | %s %.2f s | %.2f | %s |\n", name, seconds, peer, peerSeconds, seconds/peerSeconds, target)
+	fmt.Printf("| %s | %.2f s | %s %.2f s | %.2f | %s |\n",
+		name, seconds, peer, peerSeconds, seconds/peerSeconds, target)
 }

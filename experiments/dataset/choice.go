@@ -36,8 +36,8 @@ func (c choice) find(s source) (*table, []int, error) {
 	isHeader := func(fields []string) bool { return c.placesIn(fields) != nil }
 	t := findHeader(s, isHeader, func([]string) bool { return false })
 	if t == nil {
-		return nil, nil, fault(s.name, 0, "no header has the columns %.200q of %s: give their names, or their numbers from 1",
-			strings.Join(c.columns, ","), c.flag)
+		return nil, nil, fault(s.name, 0, "no header has the columns %.200q of %s: "+
+			"give their names, or their numbers from 1", strings.Join(c.columns, ","), c.flag)
 	}
 	places := c.placesIn(t.header)
 	return t, places, t.checkUnique(places...)

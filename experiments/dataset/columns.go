@@ -217,7 +217,7 @@ func (o Options) skipNumberedHeader(t *table, c nodeColumns) (skipped bool, err 
 	if o.NodeColumns != nil {
 		return false, nil
 	}
-	return false, fault(t.name, rows[0].before.line, "this row may be a node, or the header that pandas writes by default: "+
-		"give --node-columns %s if it is a header, or the columns' numbers from 1 if it is a node",
+	return false, fault(t.name, rows[0].before.line, "this row may be a node, or the header that pandas "+
+		"writes by default: give --node-columns %s if it is a header, or the columns' numbers from 1 if it is a node",
 		strings.Join(rows[0].fields, ","))
 }

@@ -153,9 +153,9 @@ func (d *Data) checkCounts(c edgeColumns) error {
 		d.note("%s: rows that are no edges by their weight: %d", d.edgesFile, l.zeros)
 	case l.zeros > 0 && l.zeros < l.rows:
 		ends := fmt.Sprintf("--edge-columns %d,%d", c.from+1, c.to+1)
-		return fault(d.edgesFile, l.firstZero.line, "the weight is %.40q: %d of the %d rows have a weight that is zero, "+
-			"negative or missing, and may be pairs without an edge: give %s,%d to drop them, or %s to keep them",
-			l.firstZero.field, l.zeros, l.rows, ends, c.weight+1, ends)
+		return fault(d.edgesFile, l.firstZero.line, "the weight is %.40q: %d of the %d rows have a weight "+
+			"that is zero, negative or missing, and may be pairs without an edge: "+
+			"give %s,%d to drop them, or %s to keep them", l.firstZero.field, l.zeros, l.rows, ends, c.weight+1, ends)
 	}
 	if l.unknown > 0 && len(l.pairs) == 0 {
 		return fault(d.edgesFile, 0, "none of the %d edges has both ends in %s: "+

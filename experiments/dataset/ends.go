@@ -180,9 +180,10 @@ func (d *Data) checkThird(t *table, c edgeColumns, rows []row) error {
 	if !ragged && 2*distinct(known) <= distinct(fieldsAt(rows, c.to)) {
 		return nil
 	}
-	return fault(t.name, rows[0].before.line, "rows have more than two nodes, as in an adjacency list (a node and its "+
-		"neighbours), a mesh's triangles, or where the first column may number the rows: give the two ends of one edge "+
-		"on each line, or choose their columns with --edge-columns if the others are not nodes")
+	return fault(t.name, rows[0].before.line, "rows have more than two nodes, as in an adjacency list "+
+		"(a node and its neighbours), a mesh's triangles, or where the first column may number the rows: "+
+		"give the two ends of one edge on each line, "+
+		"or choose their columns with --edge-columns if the others are not nodes")
 }
 
 func distinct(values []string) int {

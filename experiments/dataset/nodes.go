@@ -30,17 +30,20 @@ func (o Options) parseNodes(ctx context.Context, s source) (*Data, error) {
 		return nil, fault(s.name, 0, "no nodes under the header; a line that starts with #, %% or // is a comment")
 	}
 	if d.endsWithTotals() {
-		return nil, fault(s.name, int(lines[len(lines)-1]), "this row holds the totals of the columns, not a node: remove it")
+		return nil, fault(s.name, int(lines[len(lines)-1]),
+			"this row holds the totals of the columns, not a node: remove it")
 	}
 	if node := d.firstOffTheGlobe(); node >= 0 {
-		return nil, fault(s.name, int(lines[node]), "node %.40q has longitude %g and latitude %g, which are not degrees "+
-			"on a globe: check the order of the columns, longitude first", d.IDs[node], d.X[2*node], d.X[2*node+1])
+		return nil, fault(s.name, int(lines[node]), "node %.40q has longitude %g and latitude %g, "+
+			"which are not degrees on a globe: check the order of the columns, longitude first",
+			d.IDs[node], d.X[2*node], d.X[2*node+1])
 	}
 	detach(d.IDs)
 	var first, repeat int
 	if d.index, first, repeat = newIndex(d.IDs); d.index == nil {
 		return nil, fault(s.name, int(lines[repeat]), "node %.40q is repeated from line %d: "+
-			"give each node one row and its own id, or choose the ids' column with --node-columns", d.IDs[repeat], lines[first])
+			"give each node one row and its own id, or choose the ids' column with --node-columns",
+			d.IDs[repeat], lines[first])
 	}
 	if d.numberedHeader {
 		d.note("%s: line %d numbers the columns, and is read as a header", s.name, t.headerLine)

@@ -91,7 +91,9 @@ func TestOtherFormsAreNeverTakenForEdges(t *testing.T) {
 			{"adjacency matrix", "", matrix("0.5")},
 			{"adjacency matrix", "", func(i, j, k int) string { return fmt.Sprint(i, ",", matrix("1")(i, j, k)) }},
 			{"adjacency list", "", func(i, j, k int) string { return fmt.Sprint(j, i, k) }},
-			{"adjacency list", "", func(i, j, k int) string { return fmt.Sprint(i, j) + strings.Repeat(fmt.Sprint(" ", k), i%2) }},
+			{"adjacency list", "", func(i, j, k int) string {
+				return fmt.Sprint(i, j) + strings.Repeat(fmt.Sprint(" ", k), i%2)
+			}},
 			{"triangles", "i,j,k\n", func(i, j, k int) string { return fmt.Sprintf("%d,%d,%d", i, j, k) }},
 			{"zero", "u,v,weight\n", func(i, j, _ int) string { return fmt.Sprintf("%d,%d,%d", i, j, i%3) }},
 			{"negative", "", func(i, j, _ int) string { return fmt.Sprint(j, i, 0.5-float64(i%2)) }},

@@ -123,7 +123,8 @@ func (d *Data) spans(x []float64, dimension int) ([]span, error) {
 	case len(spans) == 0:
 		return nil, fault(d.nodesFile, 0, "all nodes are at one place: check the columns of coordinates")
 	case len(spans) < d.D:
-		d.note("%s: all nodes are level along %d of the %d axes, so d = %d", d.nodesFile, d.D-len(spans), d.D, len(spans))
+		d.note("%s: all nodes are level along %d of the %d axes, so d = %d",
+			d.nodesFile, d.D-len(spans), d.D, len(spans))
 	}
 	return spans, nil
 }

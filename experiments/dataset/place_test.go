@@ -18,6 +18,8 @@ import (
 
 var noisyDisk = connect.Pair{In: connect.Disk{P: 0.8, Radius: 1}, Out: connect.Disk{P: 0.2, Radius: 1}}
 
+var noEdges = connect.Pair{In: connect.Zero{}, Out: connect.Zero{}}
+
 func draw(t testing.TB, w space.Window, functions connect.Pair, trial int) *model.Sample {
 	t.Helper()
 	m := model.Model{Window: w, Functions: functions}
@@ -157,7 +159,7 @@ func TestEdgesBetweenMirrorImagesDoNotWrap(t *testing.T) {
 func TestIntensityIsThatAroundTheNodes(t *testing.T) {
 	const lambda = 4
 	for _, volume := range []float64{1000, 20_000} {
-		g := draw(t, space.NewWindow(2, volume, false), connect.Pair{In: connect.Zero{}, Out: connect.Zero{}}, 0).Graph
+		g := draw(t, space.NewWindow(2, volume, false), noEdges, 0).Graph
 		for name, move := range map[string]func(node int, x, y float64) (offset float64, kept bool){
 			"square":  func(int, float64, float64) (float64, bool) { return 0, true },
 			"outlier": func(node int, _, _ float64) (float64, bool) { return 1e4 * float64(max(1-node, 0)), true },
@@ -184,7 +186,7 @@ func TestIntensityIsThatAroundTheNodes(t *testing.T) {
 func TestUniformNodesFillTheirBoxInAnyDimension(t *testing.T) {
 	for _, d := range []int{1, 2, 3, 6, 12} {
 		for trial := range 10 {
-			g := draw(t, space.NewWindow(d, 100, false), connect.Pair{In: connect.Zero{}, Out: connect.Zero{}}, trial).Graph
+			g := draw(t, space.NewWindow(d, 100, false), noEdges, trial).Graph
 			if filled := mustPlace(t, saved(t, g, unmoved), space.Window{}).Filled; filled != 1 {
 				t.Errorf("d = %d: filled %g", d, filled)
 			}
@@ -193,7 +195,9 @@ func TestUniformNodesFillTheirBoxInAnyDimension(t *testing.T) {
 }
 
 func TestGeographicLengthsAreInKilometres(t *testing.T) {
-	for _, c := range []struct{ longitude, latitude, reach float64 }{{8, 50, 2}, {180, -17, 1}, {0, 0, 89}, {40, 88, 2}} {
+	for _, c := range []struct{ longitude, latitude, reach float64 }{
+		{8, 50, 2}, {180, -17, 1}, {0, 0, 89}, {40, 88, 2},
+	} {
 		dice := random.NewKey(1).Rand()
 		var angles [][]float64
 		nodes := "name,Latitude,Longitude\n"

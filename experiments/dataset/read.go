@@ -68,7 +68,8 @@ func (o Options) Read(ctx context.Context, nodesPath, edgesPath string) (*Data, 
 		return nil, err
 	}
 	if strings.TrimSpace(edges.text) == "" {
-		return nil, fault(edgesPath, 0, "the file is empty: for a graph without edges, give the header source,target alone")
+		return nil, fault(edgesPath, 0, "the file is empty: "+
+			"for a graph without edges, give the header source,target alone")
 	}
 	if err := data.parseEdges(ctx, edges); err != nil {
 		return nil, err

@@ -109,7 +109,9 @@ func TestWaysOfSavingGiveTheSameGraph(t *testing.T) {
 		"upper case":       strings.ToUpper,
 		"no last line end": strings.TrimSpace,
 		"no header":        func(s string) string { return s[strings.Index(s, "\n")+1:] },
-		"title":            func(s string) string { return "Graph 1: x and y from source to target,,\nExported today\n\n" + s },
+		"title": func(s string) string {
+			return "Graph 1: x and y from source to target,,\nExported today\n\n" + s
+		},
 		"title, no header": func(s string) string { return "My graph\n" + s[strings.Index(s, "\n")+1:] },
 		"NumPy's header":   func(s string) string { return "# " + strings.ReplaceAll(s, ",", " ") },
 		"header twice":     func(s string) string { return s + s[:strings.Index(s, "\n")+1] },

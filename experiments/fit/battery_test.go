@@ -38,7 +38,8 @@ func TestValidateStrangersGetNoYes(t *testing.T) {
 					first[f.Misfits[0].Check]++
 				}
 			}
-			t.Logf("yes for %d of %d, and for %d without the check; plainest misfits %v", yes, *batteryGraphs, fooled, first)
+			t.Logf("yes for %d of %d, and for %d without the check; plainest misfits %v",
+				yes, *batteryGraphs, fooled, first)
 			if 20*yes > *batteryGraphs {
 				t.Fail()
 			}

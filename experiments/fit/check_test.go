@@ -28,7 +28,10 @@ func fails(v Verdict, check string) bool {
 // This and the next are a slice of the battery in battery_test.go.
 func TestStrangersFailTheirCheck(t *testing.T) {
 	for name, check := range map[string]string{
-		"triangulation": "crowding", "3-nearest": "crowding", "jitter-0.15-soft-disk": "directions", "3-groups": "frustration",
+		"triangulation":         "crowding",
+		"3-nearest":             "crowding",
+		"jitter-0.15-soft-disk": "directions",
+		"3-groups":              "frustration",
 	} {
 		kind := strangers[slices.IndexFunc(strangers, func(s stranger) bool { return s.name == name })]
 		if f := mustJudge(t, kind.draw(diceFor(name, 300, 0), 300)); f.Communities() || !fails(f.Verdict, check) {
@@ -52,8 +55,10 @@ func TestDeparturesFromTheModelAreNamed(t *testing.T) {
 	sign := func(node int32) float64 { return float64(s.Labels[node]) }
 	for check, probability := range map[string]func(p space.Pair, r2 float64) float64{
 		"triangles": func(p space.Pair, _ float64) float64 { return 0.5 - 0.3*sign(p.I)*sign(p.J) },
-		"contrast":  func(p space.Pair, r2 float64) float64 { return 0.5 + math.Copysign(0.4, 0.8-r2)*sign(p.I)*sign(p.J) },
-		"degrees":   func(p space.Pair, _ float64) float64 { return (0.6 + 0.4*sign(p.I)) * (0.6 + 0.4*sign(p.J)) },
+		"contrast": func(p space.Pair, r2 float64) float64 {
+			return 0.5 + math.Copysign(0.4, 0.8-r2)*sign(p.I)*sign(p.J)
+		},
+		"degrees": func(p space.Pair, _ float64) float64 { return (0.6 + 0.4*sign(p.I)) * (0.6 + 0.4*sign(p.J)) },
 		"directions": func(p space.Pair, _ float64) float64 {
 			return 0.9 - 0.8*math.Abs(s.Graph.At(int(p.I))[0]-s.Graph.At(int(p.J))[0])
 		},

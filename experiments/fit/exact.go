@@ -35,8 +35,8 @@ func (s *study) hubs() []Misfit {
 	if degree < limit || 2*surprise < plainly*plainly {
 		return nil
 	}
-	finding := fmt.Sprintf("one node has %g edges, where its location gives %.3g; the model has no hubs", degree, expected)
-	return []Misfit{{Check: "hubs", Finding: finding, Z: math.Sqrt(2 * surprise)}}
+	const text = "one node has %g edges, where its location gives %.3g; the model has no hubs"
+	return []Misfit{{Check: "hubs", Finding: fmt.Sprintf(text, degree, expected), Z: math.Sqrt(2 * surprise)}}
 }
 
 // reversals finds a distance at which the contrast is plainly negative.
@@ -56,8 +56,8 @@ func (p *profile) disagreements(f connect.Pair) []Misfit {
 	const (
 		harmless = 0.1 // of the expected edges
 		fewEdges = 4   // are added to a variance, since a small count is far from normal
-		text     = "a share of %.3g of the pairs from %.3g to %.3g apart is joined, where the given functions have %.3g; " +
-			"check the unit of length, or fit the functions"
+		text     = "a share of %.3g of the pairs from %.3g to %.3g apart is joined, " +
+			"where the given functions have %.3g; check the unit of length, or fit the functions"
 	)
 	bins := []bin{p.beyond}
 	for _, r := range p.cut(p.all(), grain{count: 6, ratio: 2, fewest: 30}) { // coarse, so that each count is large

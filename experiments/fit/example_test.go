@@ -31,6 +31,7 @@ func ExampleFunctions() {
 		log.Fatal(err)
 	}
 	in, out := f.Functions.At(0.5)
-	fmt.Printf("communities: %v; %s with %.1f and %.1f up to %.2f\n", f.Communities(), f.In.Shape, in, out, f.Functions.Range())
+	fmt.Printf("communities: %v; %s with %.1f and %.1f up to %.2f\n",
+		f.Communities(), f.In.Shape, in, out, f.Functions.Range())
 	// Output: communities: true; disk with 0.8 and 0.2 up to 1.00
 }

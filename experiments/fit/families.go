@@ -66,7 +66,8 @@ func (e estimates) search(f family) candidate {
 			Converger:       &optimize.FunctionConverge{Absolute: gain, Iterations: patience * len(x)},
 		}
 		// Running out of evaluations is an error, but leaves the best point.
-		if result, _ := optimize.Minimize(problem, x, settings, &optimize.NelderMead{SimplexSize: size}); result != nil {
+		result, _ := optimize.Minimize(problem, x, settings, &optimize.NelderMead{SimplexSize: size})
+		if result != nil {
 			x = result.X
 		}
 	}

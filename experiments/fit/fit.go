@@ -45,6 +45,8 @@ type Verdict struct {
 	Simulations int
 	// Misfits are the checks that the model failed, the plainest first.
 	Misfits []Misfit
+	// NullFits says that given functions failed a check, but that a model without communities passes them all.
+	NullFits bool
 	// Warnings say what was left out of the fit.
 	Warnings []string
 }
@@ -56,8 +58,11 @@ type Misfit struct {
 	Z       float64 // the difference, in standard errors
 }
 
-// Fits reports whether the model passed every check. If it did not, the test and all confidences mean nothing.
+// Fits reports whether the model passed every check. If it did not, its confidences and bounds mean nothing.
 func (v Verdict) Fits() bool { return len(v.Misfits) == 0 }
+
+// Undecided reports whether no model that was tried fits, so that the test means nothing either.
+func (v Verdict) Undecided() bool { return !v.Fits() && !v.NullFits }
 
 // Communities reports whether the model fits and the test finds communities, at [Level].
 func (v Verdict) Communities() bool { return v.Fits() && v.Test.P <= Level }
@@ -105,6 +110,10 @@ func (o Options) Functions(ctx context.Context, g model.Graph) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.fitAndCheck(ctx)
+}
+
+func (s *study) fitAndCheck(ctx context.Context) (*Fit, error) {
 	f, err := s.fit(ctx)
 	if err != nil {
 		return nil, err
@@ -159,6 +168,11 @@ func (o Options) Check(ctx context.Context, g model.Graph, f connect.Pair, locat
 		verdict.Misfits = s.disagreements(f)
 	}
 	err = s.check(ctx, hypothesis{functions: f, locationNoise: locationNoise}, &verdict)
+	if err != nil || verdict.Fits() || verdict.Test.P <= Level {
+		return verdict, err
+	}
+	null, err := s.fitAndCheck(ctx)
+	verdict.NullFits = err == nil && null.Fits()
 	return verdict, err
 }
 

@@ -127,7 +127,8 @@ func TestGraphsWithoutCommunitiesShowNone(t *testing.T) {
 		t.Errorf("a share of %g was rejected at level 0.1", rejected/trials)
 	}
 	for _, g := range []connect.Func{gaussian(0.5, 1), disk(1, 1), ramp} {
-		if f := mustFit(t, setting{"", 2, 400, 4, g, g}.draw(t, 0).Graph); f.Communities() || !f.Functions.Info().IsZero() {
+		f := mustFit(t, setting{"", 2, 400, 4, g, g}.draw(t, 0).Graph)
+		if f.Communities() || !f.Functions.Info().IsZero() {
 			t.Errorf("%v: fitted %v and %v", g, f.In, f.Out)
 		}
 	}

@@ -15,7 +15,8 @@ func (e estimates) points() []Point {
 	for _, contrast := range e.narrow {
 		for _, r := range e.knots(contrast.run) {
 			if b := e.joined(r); b.pairs > 0 {
-				points = append(points, Point{R: b.centre(), In: b.estimate(contrast, 1), Out: b.estimate(contrast, -1)})
+				in, out := b.estimate(contrast, 1), b.estimate(contrast, -1)
+				points = append(points, Point{R: b.centre(), In: in, Out: out})
 			}
 		}
 	}

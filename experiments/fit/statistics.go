@@ -58,7 +58,7 @@ func (s *site) measureNodes(g model.Graph, blocks []statistics) {
 		}
 		if bin >= 0 && bin < s.closeBins {
 			s.addFeatures(residuals, e, r2, 1)
-			// Take out each residual's product with itself: (A − g)² = A(1 − 2g) + g², and g² is the same in all graphs.
+			// Take out each residual's product with itself. That is A(1 − 2g) + g², and all graphs share the g².
 			own := 1 - 2*s.bins[bin].share()
 			u2 := r2 / (s.unit(r2) * s.unit(r2))
 			for _, node := range []int32{e.I, e.J} {

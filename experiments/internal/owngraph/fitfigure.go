@@ -56,8 +56,9 @@ func (d *Detection) fitPanel(distances []float64) plots.Panel {
 		in.Add(p.R, p.In.Value, p.In.Low, p.In.High)
 		out.Add(p.R, p.Out.Value, p.Out.Low, p.Out.High)
 	}
-	inCurve := plots.Series{Label: "fᵢₙ, fitted " + d.Fit.In.Shape, Group: "in", Kind: plots.Reference, X: distances}
-	outCurve := plots.Series{Label: "fₒᵤₜ, fitted " + d.Fit.Out.Shape, Group: "out", Kind: plots.Reference, X: distances}
+	inCurve := plots.Series{Label: "fᵢₙ, fitted " + d.Fit.In.Shape, Group: "in", Kind: plots.Reference}
+	outCurve := plots.Series{Label: "fₒᵤₜ, fitted " + d.Fit.Out.Shape, Group: "out", Kind: plots.Reference}
+	inCurve.X, outCurve.X = distances, distances
 	for _, r := range distances {
 		pIn, pOut := d.Model.Functions.At(r)
 		inCurve.Y = append(inCurve.Y, pIn)

@@ -68,9 +68,10 @@ func (d *Detection) droppedLine() string {
 }
 
 func (d *Detection) verdictLine() string {
-	if !d.Fits() {
+	if d.Undecided() {
+		const text = "undecided: the model does not fit, by the check of %s (z = %.1f): %s"
 		m := d.Misfits[0]
-		return fmt.Sprintf("undecided: the model does not fit, by the check of %s (z = %.1f): %s", m.Check, m.Z, m.Finding)
+		return fmt.Sprintf(text, m.Check, m.Z, m.Finding)
 	}
 	p := fmt.Sprintf("p = %.2g", d.Test.P)
 	if d.Test.P < 1e-9 { // no approximation is to be trusted further out
@@ -85,7 +86,7 @@ func (d *Detection) verdictLine() string {
 		return "yes: " + evidence
 	}
 	line := fmt.Sprintf("no communities found at level %g: %s", fit.Level, evidence)
-	if d.Fit != nil {
+	if !d.Stands() {
 		line += "; the labels are guesses"
 	}
 	return line
@@ -103,7 +104,11 @@ func (d *Detection) modelLine() string {
 	for _, m := range d.Misfits {
 		failed = append(failed, fmt.Sprintf("%s (z = %.1f)", m.Check, m.Z))
 	}
-	return fmt.Sprintf("fails on %s, %s", strings.Join(failed, ", "), against)
+	line := fmt.Sprintf("fails on %s, %s", strings.Join(failed, ", "), against)
+	if d.NullFits {
+		line += ": " + d.Misfits[0].Finding + ". A model without communities fits"
+	}
+	return line
 }
 
 func (d *Detection) intensityLine() string {
