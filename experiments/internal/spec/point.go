@@ -6,12 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/geosweep/geosweep/experiments/detect"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
 )
-
-// maxEffort keeps a slip from making one trial last for days.
-const maxEffort = 1000
 
 // complete resolves the rest of a place: its functions, then all that may depend on them.
 func (r *resolver) complete(p *place, t config.Table) error {
@@ -55,10 +53,10 @@ func (r *resolver) readEffort(p *place) (err error) {
 	if p.Effort, err = p.scope.Number(r.root["effort"]); err != nil {
 		return err
 	}
-	if p.Effort <= 0 || p.Effort > maxEffort {
-		return fmt.Errorf("%g is not above 0 and within the limit of %d", p.Effort, maxEffort)
+	if p.Effort == 0 { // which an estimator would take for the default
+		return errors.New("0 is not an effort: use a value above 0")
 	}
-	return nil
+	return detect.CheckEffort(p.Effort)
 }
 
 func (r *resolver) lambda0(p Point) (float64, error) {
