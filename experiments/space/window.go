@@ -89,7 +89,5 @@ func Resize[S ~[]T, T comparable](buffer S, n int) S {
 		return buffer[:n]
 	}
 	const deviations, spare = 8, 16 // the spare places cover small counts, which are skewed
-	buffer = make(S, n, n+deviations*int(math.Sqrt(float64(n)))+spare)
-	preferHugePages(buffer)
-	return buffer
+	return make(S, n, n+deviations*int(math.Sqrt(float64(n)))+spare)
 }
