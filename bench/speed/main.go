@@ -143,7 +143,7 @@ func growth() {
 func grown(name string, j job, tenthName string, bytes target) cost {
 	tenth := j.sized(j.nodes()/10, 10*j.trials)
 	var smaller, larger cost
-	for range rounds {
+	for range sizeRounds {
 		smaller = smaller.orFaster(tenth.perTrial())
 		larger = larger.orFaster(j.perTrial())
 	}

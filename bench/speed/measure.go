@@ -21,6 +21,9 @@ import (
 // rounds is how often each side of a ratio is timed. The faster time counts, since other work only ever adds to it.
 const rounds = 2
 
+// sizeRounds is the same for a ratio between two sizes, whose target leaves less room for noise.
+const sizeRounds = 3
+
 // job is a config for disks of radius 1 on a torus.
 type job struct {
 	name    string
