@@ -32,7 +32,7 @@ func main() {
 
 // newPlan makes one cell whose trials call work and give random values.
 func newPlan(trials, lambdas int, work func()) *harness.Plan {
-	trial := func(_ context.Context, _ int, _, values []float64) error {
+	var trial harness.Trial = func(_ context.Context, _ int, _, values []float64) error {
 		work()
 		for i := range values {
 			values[i] = rand.Float64()

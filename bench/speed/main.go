@@ -82,13 +82,13 @@ var (
 
 func small() {
 	for _, m := range models {
-		beside(m.name+", 10⁴ nodes", m.sized(1e4, 4000), 60, fasterTrial)
+		beside(m.name+", 10⁴ nodes", m.sized(1e4, 2500), 40, 2, fasterTrial)
 	}
 }
 
 func large() {
 	for _, m := range models {
-		beside(m.name+", 10⁶ nodes", m.sized(1e6, 20), 1, fasterTrial)
+		beside(m.name+", 10⁶ nodes", m.sized(1e6, 20), 1, 1, fasterTrial)
 	}
 }
 
@@ -96,13 +96,13 @@ func curve() {
 	j := disk2
 	j.lambdas = floats.Span(make([]float64, 40), 0.05, 2)
 	j.volume, j.trials = 6000, 4000
-	beside("curve of 40 λ from 0.05 to 2, disk, d = 2, n = 6,000", j, 3, fasterCurve)
+	beside("curve of 40 λ from 0.05 to 2, disk, d = 2, n = 6,000", j, 3, 2, fasterCurve)
 	j.volume, j.trials = 60_000, 300
-	beside("the same, n = 60,000", j, 1, fasterCurve)
+	beside("the same, n = 60,000", j, 1, 1, fasterCurve)
 }
 
-// beside times a job and its peer by turns.
-func beside(name string, j job, peerTrials int, t target) {
+// beside times a job and its peer by turns. Each side's fastest round counts, since other work only ever adds time.
+func beside(name string, j job, peerTrials, rounds int, t target) {
 	var own cost
 	var other peer
 	for range rounds {
@@ -143,7 +143,8 @@ func growth() {
 func grown(name string, j job, tenthName string, bytes target) cost {
 	tenth := j.sized(j.nodes()/10, 10*j.trials)
 	var smaller, larger cost
-	for range sizeRounds {
+	const rounds = 3 // the target leaves little room for noise
+	for range rounds {
 		smaller = smaller.orFaster(tenth.perTrial())
 		larger = larger.orFaster(j.perTrial())
 	}

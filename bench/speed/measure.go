@@ -18,12 +18,6 @@ import (
 	"time"
 )
 
-// rounds is how often each side of a ratio is timed. The faster time counts, since other work only ever adds to it.
-const rounds = 2
-
-// sizeRounds is the same for a ratio between two sizes, whose target leaves less room for noise.
-const sizeRounds = 3
-
 // job is a config for disks of radius 1 on a torus.
 type job struct {
 	name    string
@@ -101,7 +95,7 @@ func (j job) measureCommand(command, tableName string, workers int, flags ...str
 	process.Env = append(os.Environ(), "GOMAXPROCS="+strconv.Itoa(workers))
 	start := time.Now()
 	if output, err := process.CombinedOutput(); err != nil {
-		log.Fatalf("%v: %s", err, output)
+		check(fmt.Errorf("%w: %s", err, output))
 	}
 	seconds := time.Since(start).Seconds()
 	return cost{seconds, peakBytes(process.ProcessState), readTable(filepath.Join(out, tableName))}

@@ -30,7 +30,7 @@ const (
 )
 
 // cachedNodes is about the largest forest that fits a processor's own cache. A larger one is read ahead.
-const cachedNodes = 1 << 15
+const cachedNodes = 1 << 15 //nolint:unused // on amd64 only the assembly reads it
 
 // reset makes every node a cluster of its own.
 func (f *forest) reset(x []uint32) {
