@@ -18,7 +18,9 @@ func BlockModel(ctx context.Context, in Input) (Result, error) {
 	}
 	actual, nodes := in.Functions, in.Graph.Len()
 	blind := withoutSpace(in.model())
-	in.Functions, in.Lambda, in.LocationNoise = blind.Functions, float64(nodes), 0
+	in.Functions = blind.Functions
+	in.Lambda = float64(nodes)
+	in.LocationNoise = 0
 	in.Graph.Cloud = space.Cloud{Window: blind.Window, X: make([]float64, nodes)}
 	result, err := Multiscale(ctx, in)
 	if !isFlat(actual) {
@@ -31,9 +33,11 @@ func BlockModel(ctx context.Context, in Input) (Result, error) {
 func withoutSpace(m model.Model) model.Model {
 	w := m.Window
 	mean := func(f connect.Func) connect.Func {
-		return connect.Constant{P: min(1, connect.ProfileOf(f).IntegralTo(w.D, connect.BallRadius(w.D, w.Volume()))/w.Volume())}
+		integral := connect.ProfileOf(f).IntegralTo(w.D, connect.BallRadius(w.D, w.Volume()))
+		return connect.Constant{P: min(1, integral/w.Volume())}
 	}
-	return model.Model{Window: space.Window{D: 1, Side: 1}, Functions: connect.Pair{In: mean(m.Functions.In), Out: mean(m.Functions.Out)}}
+	functions := connect.Pair{In: mean(m.Functions.In), Out: mean(m.Functions.Out)}
+	return model.Model{Window: space.Window{D: 1, Side: 1}, Functions: functions}
 }
 
 // isFlat reports whether neither function depends on the distance.

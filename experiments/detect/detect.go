@@ -87,7 +87,8 @@ func (in Input) checked() (Input, error) {
 	w, nodes := in.Graph.Window, in.Graph.Len()
 	switch {
 	case w.D < 1 || w.D > space.MaxDim || len(in.Graph.X) != nodes*w.D:
-		return in, fmt.Errorf("%d coordinates in d = %d: d must be from 1 to %d, with d coordinates for each node", len(in.Graph.X), w.D, space.MaxDim)
+		return in, fmt.Errorf("%d coordinates in d = %d: d must be from 1 to %d, with d coordinates for each node",
+			len(in.Graph.X), w.D, space.MaxDim)
 	case !(w.Side > 0) || math.IsInf(w.Side, 1):
 		return in, fmt.Errorf("the window's side is %g: it must be positive and finite", w.Side)
 	case nodes > model.MaxNodes:
@@ -95,7 +96,8 @@ func (in Input) checked() (Input, error) {
 	case in.Functions.In == nil || in.Functions.Out == nil:
 		return in, errors.New("an estimator needs both f_in and f_out")
 	case !(in.Lambda >= 0 && in.LocationNoise >= 0) || math.IsInf(in.Lambda+in.LocationNoise, 1):
-		return in, fmt.Errorf("lambda = %g, location noise = %g: both must be finite and not negative", in.Lambda, in.LocationNoise)
+		return in, fmt.Errorf("lambda = %g, location noise = %g: both must be finite and not negative",
+			in.Lambda, in.LocationNoise)
 	}
 	if err := CheckEffort(in.Effort); err != nil {
 		return in, err
@@ -142,7 +144,8 @@ func (r Result) trustLargest(component []int32, confidence float64) {
 	sizes, largest := make([]int32, len(component)), int32(0)
 	for _, c := range component {
 		if c >= 0 {
-			if sizes[c]++; sizes[c] > sizes[largest] {
+			sizes[c]++
+			if sizes[c] > sizes[largest] {
 				largest = c
 			}
 		}

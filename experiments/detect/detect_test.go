@@ -19,8 +19,10 @@ func TestEveryEstimatorGivesARepeatableResult(t *testing.T) {
 	table := connect.Table{R: []float64{0, 0.5, 1.5}, P: []float64{1, 1, 0}}
 	settings := []setting{
 		torus(noisyDisk, 2, 50, 0), torus(noisyDisk, 2, 50, 0.03), torus(noisyDisk, 2, 50, 4), box(noisyDisk, 1, 50, 4),
-		box(noisyDisk, 8, 300, 0.5), box(noisyDisk, space.MaxDim, 100, 1), torus(noisyDisk, 6, 1e12, 1e-10), box(noisyDisk, 2, 0.01, 5000),
-		torus(nestedDisks, 2, 50, 3), torus(disks(1, 0), 3, 64, 2), torus(disks(1, 1), 2, 50, 2), torus(disks(0, 0), 2, 50, 2),
+		box(noisyDisk, 8, 300, 0.5), box(noisyDisk, space.MaxDim, 100, 1),
+		torus(noisyDisk, 6, 1e12, 1e-10), box(noisyDisk, 2, 0.01, 5000),
+		torus(nestedDisks, 2, 50, 3), torus(disks(1, 0), 3, 64, 2),
+		torus(disks(1, 1), 2, 50, 2), torus(disks(0, 0), 2, 50, 2),
 		box(gaussians, 2, 50, 3), torus(exponentials, 3, 64, 1), torus(powerLaws(2.1), 2, 100, 1),
 		torus(constants(0.1, 0), 2, 100, 1), box(constants(1, 0.5), 2, 100, 1), box(constants(1, 1), 2, 50, 1),
 		box(connect.Pair{In: table, Out: connect.Annulus{P: 0.3, Inner: 0.2, Radius: 1}}, 2, 50, 3),
@@ -71,7 +73,11 @@ func TestEqualFunctionsGiveChance(t *testing.T) {
 }
 
 func TestOrderAndUnitOfLengthDoNotMatter(t *testing.T) {
-	for name, s := range map[string]setting{"multiscale": torus(noisyDisk, 2, 200, 6), "gbg": torus(disks(0.9, 0.05), 2, 16, 100), "propagate": torus(disks(1, 0), 2, 200, 4)} {
+	for name, s := range map[string]setting{
+		"multiscale": torus(noisyDisk, 2, 200, 6),
+		"gbg":        torus(disks(0.9, 0.05), 2, 16, 100),
+		"propagate":  torus(disks(1, 0), 2, 200, 4),
+	} {
 		in, truth := s.draw(t, 0)
 		want := Overlap(run(t, name, in).Labels, truth)
 
@@ -190,7 +196,8 @@ func TestBlockModelWorksOnlyWithoutGeometry(t *testing.T) {
 		t.Errorf("overlap %.3f on a block model far above its threshold", mean)
 	}
 	in, truth := torus(noisyDisk, 2, 1000, 4).draw(t, 0)
-	if result := run(t, "blockmodel", in); Overlap(result.Labels, truth) > 0.15 || slices.Max(result.Confidence) > 0.5 {
-		t.Errorf("overlap %.3f and confidence up to %.2f on the noisy disk", Overlap(result.Labels, truth), slices.Max(result.Confidence))
+	result := run(t, "blockmodel", in)
+	if overlap, most := Overlap(result.Labels, truth), slices.Max(result.Confidence); overlap > 0.15 || most > 0.5 {
+		t.Errorf("overlap %.3f and confidence up to %.2f on the noisy disk", overlap, most)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/geosweep/geosweep/experiments/space"
 )
 
-// Grid is the outcome of the paper's Good-Bad-Grid algorithm, with its working.
+// Grid is the outcome of Sankararaman and Baccelli's Good-Bad-Grid algorithm, with its working.
 type Grid struct {
 	Result
 	// CellSide is the side of the cubes that tile the window, and TotalCells their number.
@@ -52,7 +52,7 @@ func cellsAlong(m model.Model) float64 {
 		return 1
 	}
 	side := min(reach, w.Diameter()) / max(4, 2*math.Sqrt(float64(w.D)))
-	return math.Ceil(w.Side / side * (1 - 1e-12))
+	return math.Ceil(w.Side / side * (1 - 1e-12)) // a whole number stays as it is, whatever the rounding
 }
 
 // NewGrid runs [GoodBadGrid] and keeps its working. It takes the locations as exact.
@@ -65,7 +65,11 @@ func NewGrid(ctx context.Context, in Input) (Grid, error) {
 		return Grid{}, err
 	}
 	w, along := in.Graph.Window, cellsAlong(in.model())
-	t := tiling{Grid: Grid{Result: guess(in.Graph.Len()), CellSide: w.Side / along, TotalCells: math.Pow(along, float64(w.D))}}
+	t := tiling{Grid: Grid{
+		Result:     guess(in.Graph.Len()),
+		CellSide:   w.Side / along,
+		TotalCells: math.Pow(along, float64(w.D)),
+	}}
 	t.fill(in.Graph.Cloud, along)
 	if err := t.connect(ctx); err != nil {
 		return Grid{}, err
@@ -78,7 +82,7 @@ func NewGrid(ctx context.Context, in Input) (Grid, error) {
 	t.test = &pairTest{in.Graph.Cloud, NewPairLaw(in.model(), in.Lambda, blockDiagonal), neighbours}
 	least := leastShare * in.Lambda * w.Volume() / t.TotalCells
 	for cell := range t.Good {
-		t.Good[cell] = float64(len(t.members(int32(cell)))) >= least && t.consistent(ctx, int32(cell))
+		t.Good[cell] = float64(len(t.nodes.Of(int32(cell)))) >= least && t.consistent(ctx, int32(cell))
 	}
 	t.label()
 	return t.Grid, ctx.Err()
@@ -87,19 +91,11 @@ func NewGrid(ctx context.Context, in Input) (Grid, error) {
 // tiling is a Grid under construction.
 type tiling struct {
 	Grid
-	test       *pairTest
-	nodes      []int32 // by cell
-	firstNode  []int
-	touching   []int32 // cells that share at least a corner, by cell
-	firstTouch []int
-	block      []int32
-	likeFirst  []bool
-}
-
-func (t *tiling) members(cell int32) []int32 { return t.nodes[t.firstNode[cell]:t.firstNode[cell+1]] }
-
-func (t *tiling) around(cell int32) []int32 {
-	return t.touching[t.firstTouch[cell]:t.firstTouch[cell+1]]
+	test      *pairTest
+	nodes     space.Rows // of each cell
+	touching  space.Rows // the cells that share at least a corner with each
+	block     []int32
+	likeFirst []bool
 }
 
 // fill sorts the nodes into cells. Only cells with nodes are stored, since in high d nearly all are empty.
@@ -108,19 +104,24 @@ func (t *tiling) fill(c space.Cloud, along float64) {
 	for k, x := range c.X {
 		centreOf.X[k] = (min(math.Floor(x/t.CellSide), along-1) + 0.5) * t.CellSide
 	}
-	t.nodes, t.CellOf, t.Centres.Window = make([]int32, c.Len()), make([]int32, c.Len()), c.Window
-	for i := range t.nodes {
-		t.nodes[i] = int32(i)
+	nodes := make([]int32, c.Len())
+	for i := range nodes {
+		nodes[i] = int32(i)
 	}
 	compare := func(a, b int32) int { return slices.Compare(centreOf.At(int(a)), centreOf.At(int(b))) }
-	slices.SortFunc(t.nodes, func(a, b int32) int { return cmp.Or(compare(a, b), cmp.Compare(a, b)) })
-	for k, node := range t.nodes {
-		if k == 0 || compare(t.nodes[k-1], node) != 0 {
-			t.firstNode, t.Centres.X = append(t.firstNode, k), append(t.Centres.X, centreOf.At(int(node))...)
+	slices.SortFunc(nodes, func(a, b int32) int { return cmp.Or(compare(a, b), cmp.Compare(a, b)) })
+	t.CellOf = make([]int32, c.Len())
+	t.Centres.Window = c.Window
+	var starts []int
+	for k, node := range nodes {
+		if k == 0 || compare(nodes[k-1], node) != 0 {
+			starts = append(starts, k)
+			t.Centres.X = append(t.Centres.X, centreOf.At(int(node))...)
 		}
-		t.CellOf[node] = int32(len(t.firstNode) - 1)
+		t.CellOf[node] = int32(len(starts) - 1)
 	}
-	t.firstNode, t.Good = append(t.firstNode, c.Len()), make([]bool, t.Centres.Len())
+	t.nodes = space.Rows{Start: append(starts, c.Len()), J: nodes}
+	t.Good = make([]bool, t.Centres.Len())
 }
 
 // connect finds the cells that touch.
@@ -128,9 +129,11 @@ func (t *tiling) connect(ctx context.Context) error {
 	w := t.Centres.Window
 	line := space.Window{D: 1, Side: w.Side, Torus: w.Torus}
 	var touching []space.Pair
-	err := visitPairs(ctx, "gbg", t.Centres, t.CellSide*math.Sqrt(float64(w.D)+0.5), func(pairs []space.Pair, _ []float64) {
+	diagonal := t.CellSide * math.Sqrt(float64(w.D)+0.5) // with room for rounding
+	err := visitPairs(ctx, "gbg", t.Centres, diagonal, func(pairs []space.Pair, _ []float64) {
 		for _, p := range pairs {
-			a, b, touch := t.Centres.At(int(p.I)), t.Centres.At(int(p.J)), true
+			a, b := t.Centres.At(int(p.I)), t.Centres.At(int(p.J))
+			touch := true
 			for axis := range a {
 				touch = touch && line.Distance2(a[axis:axis+1], b[axis:]) < 2*t.CellSide*t.CellSide
 			}
@@ -139,16 +142,17 @@ func (t *tiling) connect(ctx context.Context) error {
 			}
 		}
 	})
-	t.firstTouch, t.touching = adjacency(t.Centres.Len(), touching)
+	t.touching = space.Adjacency(t.Centres.Len(), touching)
 	return err
 }
 
 // consistent reports whether some partition of the cell's block agrees with all its tests. If one does, it
 // is the one that the tests with the first node give.
 func (t *tiling) consistent(ctx context.Context, cell int32) bool {
-	t.block, t.likeFirst = append(t.block[:0], t.members(cell)...), t.likeFirst[:0]
-	for _, other := range t.around(cell) {
-		t.block = append(t.block, t.members(other)...)
+	t.block = append(t.block[:0], t.nodes.Of(cell)...)
+	t.likeFirst = t.likeFirst[:0]
+	for _, other := range t.touching.Of(cell) {
+		t.block = append(t.block, t.nodes.Of(other)...)
 	}
 	for k, node := range t.block {
 		t.likeFirst = append(t.likeFirst, t.test.same(node, t.block[0]))
@@ -175,24 +179,26 @@ func (t *tiling) label() {
 	}
 	var queue []int32
 	for seed, good := range t.Good {
-		root := t.members(int32(seed))[0]
+		root := t.nodes.Of(int32(seed))[0]
 		if !good || component[root] >= 0 {
 			continue
 		}
-		component[root], queue = root, append(queue[:0], int32(seed))
+		component[root] = root
+		queue = append(queue[:0], int32(seed))
 		for next := 0; next < len(queue); next++ {
 			cell := queue[next]
-			first := t.members(cell)[0]
-			for _, node := range t.members(cell) {
+			first := t.nodes.Of(cell)[0]
+			for _, node := range t.nodes.Of(cell) {
 				t.Labels[node], component[node] = follow(first, node), root
 			}
-			for _, other := range t.around(cell) {
+			for _, other := range t.touching.Of(cell) {
 				if !t.Good[other] {
 					continue
 				}
-				node := t.members(other)[0]
+				node := t.nodes.Of(other)[0]
 				if component[node] < 0 {
-					t.Labels[node], component[node], queue = follow(first, node), root, append(queue, other)
+					t.Labels[node], component[node] = follow(first, node), root
+					queue = append(queue, other)
 				}
 				if cell < other {
 					t.Links++
@@ -214,7 +220,8 @@ func gridBytes(m model.Model, lambda, _ float64) (float64, error) {
 	bytes := 1<<20 + (100+24*float64(w.D))*nodes + 40*edges + 16*cells*min(block, math.Pow(3, float64(w.D)))
 	// A block is given up at its first inconsistency, which comes at once unless pairs share many neighbours.
 	if tests := cells * block * block / 2; tests > maxTests && edges*edges > nodes*nodes*block {
-		return bytes, fmt.Errorf("gbg would need about %.2g pairwise tests, above its limit of %.2g: use fewer nodes, or multiscale", tests, maxTests)
+		return bytes, fmt.Errorf("gbg would need about %.2g pairwise tests, above its limit of %.2g: "+
+			"use fewer nodes, or multiscale", tests, maxTests)
 	}
 	return bytes, checkPairs("gbg", edges)
 }

@@ -18,14 +18,16 @@ func TestPairLawMatchesClosedForms(t *testing.T) {
 		{torus(noisyDisk, 1, 100, 7), func(r float64) float64 { return 2 - r }},
 		{torus(noisyDisk, 2, 100, 7), func(r float64) float64 { return 2*math.Acos(r/2) - r/2*math.Sqrt(4-r*r) }},
 		{torus(noisyDisk, 3, 1000, 7), func(r float64) float64 { return math.Pi * (4 + r) * (2 - r) * (2 - r) / 12 }},
-		{torus(gaussians, 6, 1e8, 7), func(r float64) float64 { return math.Pi * math.Pi * math.Pi / 8 * math.Exp(-r*r/2) }},
+		{torus(gaussians, 6, 1e8, 7), func(r float64) float64 { return math.Pow(math.Pi/2, 3) * math.Exp(-r*r/2) }},
 		{torus(constants(0.8, 0.2), 2, 100, 7), func(float64) float64 { return 100 }},
 	} {
 		law := NewPairLaw(c.Model, c.lambda, 1.5)
 		for _, r := range []float64{0, 0.1, 0.77, 1.5} {
 			same, different := law.lensAt(r).same, law.lensAt(r).different
-			if want := c.lambda * c.lens(r); math.Abs(same/(0.34*want)-1) > 0.01 || math.Abs(different/(0.16*want)-1) > 0.01 {
-				t.Errorf("%+v at %g: means %.4f and %.4f, want %.4f and %.4f", c.setting, r, same, different, 0.34*want, 0.16*want)
+			want := c.lambda * c.lens(r)
+			if math.Abs(same/(0.34*want)-1) > 0.01 || math.Abs(different/(0.16*want)-1) > 0.01 {
+				t.Errorf("%+v at %g: means %.4f and %.4f, want %.4f and %.4f",
+					c.setting, r, same, different, 0.34*want, 0.16*want)
 			}
 		}
 	}
@@ -51,9 +53,11 @@ func TestPairLawIsClippedToABox(t *testing.T) {
 	}
 }
 
-// slowTests returns the paper's test for every pair, by counting.
+// slowTests returns the pairwise test for every pair, by counting.
 func slowTests(in Input) func(i, k int) bool {
-	g, law := in.Graph, NewPairLaw(in.model(), in.Lambda, 3*math.Sqrt(float64(in.Graph.Window.D))*in.Graph.Window.Side/cellsAlong(in.model()))
+	g := in.Graph
+	diagonal := 3 * math.Sqrt(float64(g.Window.D)) * g.Window.Side / cellsAlong(in.model())
+	law := NewPairLaw(in.model(), in.Lambda, diagonal)
 	joined := make([]bool, g.Len()*g.Len())
 	for _, e := range g.Edges {
 		joined[int(e.I)*g.Len()+int(e.J)], joined[int(e.J)*g.Len()+int(e.I)] = true, true
@@ -70,7 +74,9 @@ func slowTests(in Input) func(i, k int) bool {
 }
 
 func TestGoodCellsMatchTheDefinition(t *testing.T) {
-	for _, s := range []setting{torus(disks(0.9, 0.05), 2, 9, 40), box(disks(0.9, 0.05), 3, 3.375, 64), box(disks(0.9, 0.05), 1, 10, 45)} {
+	for _, s := range []setting{
+		torus(disks(0.9, 0.05), 2, 9, 40), box(disks(0.9, 0.05), 3, 3.375, 64), box(disks(0.9, 0.05), 1, 10, 45),
+	} {
 		in, _ := s.draw(t, 0)
 		grid, err := NewGrid(t.Context(), in)
 		if err != nil {

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -19,7 +20,10 @@ func disks(in, out float64) connect.Pair {
 }
 
 func powerLaws(exponent float64) connect.Pair {
-	return connect.Pair{In: connect.PowerLaw{P: 0.8, Scale: 1, Exponent: exponent}, Out: connect.PowerLaw{P: 0.2, Scale: 1, Exponent: exponent}}
+	return connect.Pair{
+		In:  connect.PowerLaw{P: 0.8, Scale: 1, Exponent: exponent},
+		Out: connect.PowerLaw{P: 0.2, Scale: 1, Exponent: exponent},
+	}
 }
 
 func constants(in, out float64) connect.Pair {
@@ -37,6 +41,10 @@ var (
 type setting struct {
 	model.Model
 	lambda float64
+}
+
+func (s setting) String() string {
+	return fmt.Sprintf("%T%[1]v / %v in %+v at λ = %g", s.Functions.In, s.Functions.Out, s.Window, s.lambda)
 }
 
 func torus(f connect.Pair, d int, n, lambda float64) setting {
@@ -58,12 +66,14 @@ func (s setting) draw(t testing.TB, trial int) (Input, []int8) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Input{Graph: sample.Graph, Functions: s.Functions, Lambda: s.lambda, Key: key.WithText("estimator")}, sample.Labels
+	in := Input{Graph: sample.Graph, Functions: s.Functions, Lambda: s.lambda, Key: key.WithText("estimator")}
+	return in, sample.Labels
 }
 
 func run(t testing.TB, name string, in Input) Result {
 	t.Helper()
-	result, err := Estimators[slices.IndexFunc(Estimators, func(e Estimator) bool { return e.Name == name })].Estimate(t.Context(), in)
+	k := slices.IndexFunc(Estimators, func(e Estimator) bool { return e.Name == name })
+	result, err := Estimators[k].Estimate(t.Context(), in)
 	if err != nil {
 		t.Fatal(err)
 	}

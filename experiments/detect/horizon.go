@@ -24,6 +24,8 @@ const (
 	harmlessPull = 0.3
 	// fewNeighbours is a number of couplings for each node that is not worth saving.
 	fewNeighbours = 32
+	// cheapWidening is the factor on the couplings that is worth paying to do without the balance.
+	cheapWidening = 1.5
 )
 
 // information returns an outcome's share of a pair's χ² information.
@@ -62,7 +64,7 @@ func newHorizon(m model.Model, lambda, nodes float64) horizon {
 		return g.Radius(d, volume, (beyond(g, 0)-amount)/(lambda*g.Integral(d, volume)))
 	}
 	radius := leaving(ofNonEdges, lostInformation*(beyond(ofEdges, 0)+beyond(ofNonEdges, 0)))
-	affordable := 1.5 * max(neighbours(radius), fewNeighbours)
+	affordable := cheapWidening * max(neighbours(radius), fewNeighbours)
 	if neighbours(support.radius) <= affordable {
 		return support
 	}
@@ -73,7 +75,7 @@ func newHorizon(m model.Model, lambda, nodes float64) horizon {
 	// halves of one could take opposite signs unopposed.
 	pull := beyond(repulsion, radius)
 	spread := pull * pull / beyond(ofNonEdges, radius)
-	if spread > 0.8*nodes {
+	if spread > 0.8*nodes { // nearly the whole window
 		return horizon{radius, pull, math.Inf(1)}
 	}
 	return horizon{radius, pull, max(spread/4, fewNeighbours)}
@@ -89,10 +91,12 @@ func (h horizon) balance(c space.Cloud) ising.Balance {
 	sizes, mates := make([]int32, b.Groups), 0.0
 	for i := range b.Group {
 		for axis, x := range c.At(i) {
-			parts := int32(1) << ((cuts + c.Window.D - 1 - axis) / c.Window.D)
-			b.Group[i] = b.Group[i]*parts + min(int32(x/c.Window.Side*float64(parts)), parts-1)
+			cutsAlong := (cuts + c.Window.D - 1 - axis) / c.Window.D
+			slices := int32(1) << cutsAlong
+			slice := min(int32(x/c.Window.Side*float64(slices)), slices-1)
+			b.Group[i] = b.Group[i]*slices + slice
 		}
-		mates += float64(2*sizes[b.Group[i]] + 1)
+		mates += float64(2*sizes[b.Group[i]] + 1) // which adds up to the squares of the sizes
 		sizes[b.Group[i]]++
 	}
 	b.Strength = float32(h.pull / (mates / float64(c.Len())))

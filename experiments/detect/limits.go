@@ -28,13 +28,17 @@ func CheckEffort(effort float64) error {
 
 // pairsWithin returns about how many pairs of a sample lie within a distance.
 func pairsWithin(w space.Window, lambda, radius float64) float64 {
-	return lambda * lambda * w.Volume() * min(w.Volume(), connect.BallVolume(w.D)*math.Pow(radius, float64(w.D))) / 2
+	ball := connect.BallVolume(w.D) * math.Pow(radius, float64(w.D))
+	return lambda * lambda * w.Volume() * min(w.Volume(), ball) / 2
 }
+
+const remedy = "use fewer nodes, or a shorter range"
 
 // checkPairs refuses work on too many pairs.
 func checkPairs(estimator string, pairs float64) error {
 	if pairs > MaxPairs {
-		return fmt.Errorf("%s would need about %.2g pairs of nodes, above its limit of %.2g: use fewer nodes, or a shorter range", estimator, pairs, MaxPairs)
+		return fmt.Errorf("%s would need about %.2g pairs of nodes, above its limit of %.2g: %s",
+			estimator, pairs, MaxPairs, remedy)
 	}
 	return nil
 }
@@ -44,17 +48,20 @@ func memoryLimit() float64 { return float64(debug.SetMemoryLimit(-1)) }
 // checkMemory refuses work that would exceed the process's memory limit, if it has one.
 func checkMemory(estimator string, bytes float64) error {
 	if limit := memoryLimit(); bytes > limit {
-		return fmt.Errorf("%s would need about %.3g GB, above the memory limit of %.3g GB: use fewer nodes, or a shorter range", estimator, bytes/1e9, limit/1e9)
+		return fmt.Errorf("%s would need about %.3g GB, above the memory limit of %.3g GB: %s",
+			estimator, bytes/1e9, limit/1e9, remedy)
 	}
 	return nil
 }
 
 // visitPairs is [space.Cloud.Pairs] for points that may be far more crowded than the model expects.
-func visitPairs(ctx context.Context, who string, c space.Cloud, radius float64, visit func([]space.Pair, []float64)) error {
+func visitPairs(
+	ctx context.Context, estimator string, c space.Cloud, radius float64, visit func([]space.Pair, []float64),
+) error {
 	if radius == 0 {
 		return nil
 	}
-	if err := checkPairs(who, crowding(c, radius, MaxPairs)); err != nil {
+	if err := checkPairs(estimator, crowding(c, radius, MaxPairs)); err != nil {
 		return err
 	}
 	return c.Pairs(ctx, radius, visit)

@@ -15,12 +15,13 @@ func Multiscale(ctx context.Context, in Input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if in.LocationNoise == 0 && in.Functions.Certain() { // the posterior is then uniform on what the certain pairs allow
+	if in.LocationNoise == 0 && in.Functions.Certain() {
+		// The posterior is uniform on what the certain pairs allow.
 		if result, sound, err := propagate(ctx, in); sound || err != nil {
 			return result, err
 		}
 	}
-	return MultiscaleGiven(ctx, in, make([]int8, in.Graph.Len()))
+	return multiscale(ctx, in, make([]int8, in.Graph.Len()))
 }
 
 // MultiscaleGiven is [Multiscale] when some labels are revealed: ±1 for those nodes, and 0 for the others. If
@@ -30,16 +31,28 @@ func MultiscaleGiven(ctx context.Context, in Input, revealed []int8) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	if len(revealed) != in.Graph.Len() || slices.ContainsFunc(revealed, func(label int8) bool { return label < -1 || label > 1 }) {
-		return Result{}, fmt.Errorf("the revealed labels must be one of −1, 0 and 1 for each of the %d nodes", in.Graph.Len())
+	invalid := func(label int8) bool { return label < -1 || label > 1 }
+	if nodes := in.Graph.Len(); len(revealed) != nodes || slices.ContainsFunc(revealed, invalid) {
+		return Result{}, fmt.Errorf("the revealed labels must be one of −1, 0 and 1 for each of the %d nodes", nodes)
 	}
+	return multiscale(ctx, in, revealed)
+}
+
+// multiscale is [MultiscaleGiven] on an input that has been checked.
+func multiscale(ctx context.Context, in Input, revealed []int8) (Result, error) {
 	order := in.Graph.SpatialOrder()
-	in.Graph = in.Graph.Reordered(order)
-	if in, err = sharpened(ctx, in); err != nil {
-		return Result{}, err
+	g, plan := inOrder(in.Graph, order), planFocusing(in.model(), in.Lambda, in.LocationNoise)
+	tangled := false
+	if len(plan.rounds) > 0 {
+		in.Graph = in.Graph.Reordered(order)
+		sharp, err := sharpened(ctx, in, plan.rounds)
+		if err != nil {
+			return Result{}, err
+		}
+		g.Cloud, tangled = sharp.Cloud, plan.contradictedBy(sharp)
 	}
-	m := smoothed(in.model(), in.LocationNoise)
-	spins, err := posterior(ctx, in.Graph, m.Functions, newHorizon(m, in.Lambda, float64(len(order))), in.Workers)
+	h := newHorizon(plan.seen, in.Lambda, float64(len(order)))
+	spins, err := posterior(ctx, g, plan.seen.Functions, h, in.Workers)
 	if err != nil {
 		return Result{}, err
 	}
@@ -53,14 +66,17 @@ func MultiscaleGiven(ctx context.Context, in Input, revealed []int8) (Result, er
 	}
 	result := guess(len(order))
 	for place, node := range order {
-		result.Labels[node], result.Confidence[node] = found.Signs[place], found.Right[place]
+		result.Labels[node] = found.Signs[place]
+		// In a tangled layout, nodes that are truly close pass for a community.
+		if !tangled || known[place] != 0 {
+			result.Confidence[node] = found.Right[place]
+		}
 	}
 	return result, nil
 }
 
 func multiscaleBytes(m model.Model, lambda, locationNoise float64) (float64, error) {
-	_, left := focusing(m, lambda, locationNoise)
-	m = smoothed(m, left)
+	m = planFocusing(m, lambda, locationNoise).seen
 	nodes := lambda * m.Window.Volume()
 	h := newHorizon(m, lambda, nodes)
 	edges, near := m.MeanPairs(m.Functions.Mean(), lambda), pairsWithin(m.Window, lambda, h.radius)

@@ -90,17 +90,18 @@ func TestMultiscaleMatchesTheExactPosterior(t *testing.T) {
 				continue
 			}
 			done++
-			result, posterior, ours := run(t, "multiscale", in), exactPosterior(in), 0
+			result, posterior, found := run(t, "multiscale", in), exactPosterior(in), 0
 			for i, label := range result.Labels {
-				ours |= int(label+1) / 2 << i
+				found |= int(label+1) / 2 << i
 			}
 			overlaps := expectedOverlaps(posterior, nodes)
-			loss += (slices.Max(overlaps) - overlaps[ours]) / float64(c.trials)
+			loss += (slices.Max(overlaps) - overlaps[found]) / float64(c.trials)
 			for i, confidence := range result.Confidence {
 				right := 0.0
 				for config, p := range posterior {
-					lead := float64(nodes - 2*bits.OnesCount(uint(config^ours))) // positive if our global sign is the better
-					right += p * (1 + max(-1, min(lead, 1))*float64(1-2*((config^ours)>>i&1))) / 2
+					// The lead is positive if the result's global sign is the better one.
+					lead := float64(nodes - 2*bits.OnesCount(uint(config^found)))
+					right += p * (1 + max(-1, min(lead, 1))*float64(1-2*((config^found)>>i&1))) / 2
 				}
 				miss += math.Abs(confidence-right) / float64(nodes*c.trials)
 			}
@@ -127,14 +128,18 @@ func compareWithSearch(t *testing.T, s setting, trials, sweeps int) {
 		return mean
 	})
 	mode, modeError := average(trials, func(trial int) float64 { return modes[trial] })
-	t.Logf("%+v: relative score %+.4f ± %.4f against the means, %+.4f ± %.4f against the mode", s, means, meansError, mode, modeError)
+	t.Logf("%+v: relative score %+.4f ± %.4f against the means, %+.4f ± %.4f against the mode",
+		s, means, meansError, mode, modeError)
 	if means < -0.001-3*meansError || mode < -0.002-3*modeError {
 		t.Error("the search scores higher")
 	}
 }
 
 func TestMultiscaleScoresLikeASearchFromTheTruth(t *testing.T) {
-	for _, s := range []setting{torus(noisyDisk, 3, 250, 2.2), torus(gaussians, 2, 120, 4.5), torus(powerLaws(3), 2, 400, 1.3), box(powerLaws(2.3), 2, 600, 0.7)} {
+	for _, s := range []setting{
+		torus(noisyDisk, 3, 250, 2.2), torus(gaussians, 2, 120, 4.5),
+		torus(powerLaws(3), 2, 400, 1.3), box(powerLaws(2.3), 2, 600, 0.7),
+	} {
 		compareWithSearch(t, s, 4, 300)
 	}
 }
@@ -162,7 +167,8 @@ func checkCalibration(t *testing.T, s setting, name string, trials int) {
 			continue
 		}
 		gap, stderr := average(trials, func(trial int) float64 { return excess[trial][bin] * float64(trials) / count })
-		t.Logf("%s on %+v: %g labels of confidence up to %g are right %+.3f ± %.3f more often than claimed", name, s, count, upTo[bin], gap, stderr)
+		t.Logf("%s on %+v: %g labels of confidence up to %g are right %+.3f ± %.3f more often than claimed",
+			name, s, count, upTo[bin], gap, stderr)
 		if math.Abs(gap) > 0.03+3*stderr {
 			t.Error("that is too far off")
 		}
@@ -209,7 +215,8 @@ func TestRevealedLabelsFixTheSign(t *testing.T) {
 		}
 		for i, label := range result.Labels {
 			if revealed[i] != 0 && (label != revealed[i] || result.Confidence[i] != 1) {
-				t.Fatalf("node %d was revealed as %d but has label %d, confidence %g", i, revealed[i], label, result.Confidence[i])
+				t.Fatalf("node %d was revealed as %d but has label %d, confidence %g",
+					i, revealed[i], label, result.Confidence[i])
 			}
 			if revealed[i] == 0 {
 				right += int(label * truth[i])
@@ -277,6 +284,28 @@ func TestMultiscaleSeesThroughNoisyLocations(t *testing.T) {
 				t.Errorf("%+v with noise %g: overlap %.3f", s, noise, got)
 			}
 		}
+	}
+}
+
+func TestATangledLayoutClaimsNothing(t *testing.T) {
+	for noise, tangled := range map[float64]bool{1: false, 6: true} {
+		in, truth := torus(noisyDisk, 2, 200, 6).draw(t, 0)
+		in.Graph, in.LocationNoise = in.Graph.Blur(in.Key, noise), noise
+		result := run(t, "multiscale", in)
+		overlap, claim := Overlap(result.Labels, truth), 2*floats.Sum(result.Confidence)/float64(len(truth))-1
+		if tangled != (overlap < 0.5) || claim > overlap+0.05 || !tangled && claim < overlap-0.05 {
+			t.Errorf("noise %g: the overlap is %.3f, and the confidences claim %.3f", noise, overlap, claim)
+		}
+	}
+}
+
+func TestAPlanFollowsFunctionsThatChangeInPlace(t *testing.T) {
+	table := connect.Table{R: []float64{0, 1, 2}, P: []float64{0.9, 0.5, 0}}
+	m := torus(connect.Pair{In: table, Out: connect.Zero{}}, 2, 100, 1).Model
+	before := planFocusing(m, 1, 0.01).seen.Functions.In.At(1)
+	table.P[1] = 0.25
+	if after := planFocusing(m, 1, 0.01).seen.Functions.In.At(1); math.Abs(before-0.5)+math.Abs(after-0.25) > 0.02 {
+		t.Errorf("the smoothed f_in(1) went from %.3f to %.3f, want from 0.5 to 0.25", before, after)
 	}
 }
 

@@ -22,17 +22,22 @@ type neighbourSets struct {
 
 func newNeighbourSets(ctx context.Context, g model.Graph) (*neighbourSets, error) {
 	nodes := g.Len()
-	s := &neighbourSets{bit: make([]int32, nodes), start: make([]int, 1, nodes+1), loaded: -1, dense: make([]uint64, nodes/64+1)}
+	s := &neighbourSets{
+		bit:    make([]int32, nodes),
+		start:  make([]int, 1, nodes+1),
+		loaded: -1,
+		dense:  make([]uint64, nodes/64+1),
+	}
 	for place, node := range g.SpatialOrder() {
 		s.bit[node] = int32(place)
 	}
-	start, ends := adjacency(nodes, g.Edges)
-	for i := range nodes {
+	adjacent := space.Adjacency(nodes, g.Edges)
+	for i := range int32(nodes) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		from := len(s.index)
-		for _, k := range ends[start[i]:start[i+1]] {
+		for _, k := range adjacent.Of(i) {
 			word := s.bit[k] >> 6
 			if s.dense[word] == 0 {
 				s.index = append(s.index, word)
@@ -41,31 +46,12 @@ func newNeighbourSets(ctx context.Context, g model.Graph) (*neighbourSets, error
 		}
 		slices.Sort(s.index[from:])
 		for _, word := range s.index[from:] {
-			s.words, s.dense[word] = append(s.words, s.dense[word]), 0
+			s.words = append(s.words, s.dense[word])
+			s.dense[word] = 0
 		}
 		s.start = append(s.start, len(s.index))
 	}
 	return s, nil
-}
-
-// adjacency lists the other ends of each node's pairs: those of node i are ends[start[i]:start[i+1]].
-func adjacency(nodes int, pairs []space.Pair) (start []int, ends []int32) {
-	start, ends = make([]int, nodes+2), make([]int32, 2*len(pairs))
-	for _, p := range pairs {
-		start[p.I+2]++
-		start[p.J+2]++
-	}
-	for i := range nodes {
-		start[i+2] += start[i+1]
-	}
-	next := start[1:]
-	for _, p := range pairs {
-		ends[next[p.I]] = p.J
-		next[p.I]++
-		ends[next[p.J]] = p.I
-		next[p.J]++
-	}
-	return start[:nodes+1], ends
 }
 
 func (s *neighbourSets) of(i int32) ([]int32, []uint64) {

@@ -32,7 +32,8 @@ func NewPairLaw(m model.Model, lambda, maxDistance float64) *PairLaw {
 		r := float64(k) * law.step
 		if isFlat(f) {
 			in, out := f.At(0)
-			law.lenses[k] = lens{same: lambda * w.Volume() * (in*in + out*out) / 2, different: lambda * w.Volume() * in * out}
+			nodes := lambda * w.Volume()
+			law.lenses[k] = lens{same: nodes * (in*in + out*out) / 2, different: nodes * in * out}
 		} else {
 			law.lenses[k] = integrateLens(f, w.D, lambda, r, min(core+r, f.Range(), w.Diameter()))
 		}
@@ -54,7 +55,8 @@ func integrateLens(f connect.Pair, d int, lambda, r, reach float64) lens {
 		sin, cos, directions := 0.0, float64(1-2*a), 1.0
 		if d > 1 {
 			sin, cos = math.Sincos((float64(a) + 0.5) * math.Pi / float64(angles))
-			directions = float64(d-1) * connect.BallVolume(d-1) * math.Pow(sin, float64(d-2)) * math.Pi / float64(angles)
+			sphere := float64(d-1) * connect.BallVolume(d-1)
+			directions = sphere * math.Pow(sin, float64(d-2)) * math.Pi / float64(angles)
 		}
 		for k := range radii {
 			rho := (float64(k) + 0.5) * step
@@ -68,7 +70,8 @@ func integrateLens(f connect.Pair, d int, lambda, r, reach float64) lens {
 			in1, out1 := f.At(rho)
 			in2, out2 := f.At(math.Sqrt(other2))
 			same, different := weight*(in1*in2+out1*out2)/2, weight*(in1*out2+out1*in2)/2
-			l.same, l.different = l.same+same, l.different+different
+			l.same += same
+			l.different += different
 			l.along += (same + different) * along * along
 			l.across += (same + different) * across * across / float64(max(d-1, 1))
 		}
@@ -84,13 +87,19 @@ func (p *PairLaw) lensAt(r float64) lens {
 		return p.lenses[0]
 	}
 	k := min(int(r/p.step), lensSteps-1)
-	a, b, t := &p.lenses[k], &p.lenses[k+1], min(r/p.step-float64(k), 1)
-	return lens{a.same + t*(b.same-a.same), a.different + t*(b.different-a.different), a.along + t*(b.along-a.along), a.across + t*(b.across-a.across)}
+	a, b := &p.lenses[k], &p.lenses[k+1]
+	t := min(r/p.step-float64(k), 1)
+	return lens{
+		same:      a.same + t*(b.same-a.same),
+		different: a.different + t*(b.different-a.different),
+		along:     a.along + t*(b.along-a.along),
+		across:    a.across + t*(b.across-a.across),
+	}
 }
 
 // Means returns the two means for nodes at x and y. In a box it leaves out the neighbours that would lie
-// outside, to within a few percent, or 10% in a corner: along each axis it takes
-// their density to be a parabola of the right variance.
+// outside, to within a few percent, or 10% in a corner: along each axis it takes their density to be a parabola
+// of the right variance.
 func (p *PairLaw) Means(x, y []float64) (same, different float64) {
 	r2 := p.window.Distance2(x, y)
 	l, inside := p.lensAt(math.Sqrt(r2)), 1.0
@@ -115,11 +124,11 @@ func parabolaUpTo(t float64) float64 {
 	return t * (3 - t*t) / 4
 }
 
-// PairThreshold returns the count of common neighbours above which the paper's test says "same": the midpoint
-// of the two means.
+// PairThreshold returns the count of common neighbours above which Sankararaman and Baccelli's test says
+// "same": the midpoint of the two means.
 func PairThreshold(same, different float64) float64 { return (same + different) / 2 }
 
-// pairTest is the paper's Pairwise-Classify on one graph.
+// pairTest is their Pairwise-Classify on one graph.
 type pairTest struct {
 	cloud      space.Cloud
 	law        *PairLaw
@@ -128,5 +137,9 @@ type pairTest struct {
 
 // same reports whether the test finds that two nodes have equal labels. It is fastest when i stays the same.
 func (t *pairTest) same(i, k int32) bool {
-	return i == k || float64(t.neighbours.common(i, k)) > PairThreshold(t.law.Means(t.cloud.At(int(i)), t.cloud.At(int(k))))
+	if i == k {
+		return true
+	}
+	threshold := PairThreshold(t.law.Means(t.cloud.At(int(i)), t.cloud.At(int(k))))
+	return float64(t.neighbours.common(i, k)) > threshold
 }

@@ -52,7 +52,8 @@ func propagate(ctx context.Context, in Input) (_ Result, sound bool, _ error) {
 	result, component := guess(g.Len()), make([]int32, g.Len())
 	for i := range component {
 		root, opposite := forest.Find(int32(i))
-		component[i], result.Labels[i] = root, int8(1-2*opposite)
+		component[i] = root
+		result.Labels[i] = int8(1 - 2*opposite)
 	}
 	if sound { // otherwise one false pair may have turned any part of a component over
 		result.trustLargest(component, 1)

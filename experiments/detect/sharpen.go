@@ -11,82 +11,15 @@ import (
 	"github.com/geosweep/geosweep/experiments/space"
 )
 
-// Noisy locations are sharpened before any label is estimated. The edges say much about where a node really is,
-// and unless that is used it passes for communities: nodes that are truly close look like a group of equal labels.
-
-// focus is the likelihood of locations that are believed to have errors of a given size, under the mean of
-// the two connection functions.
-type focus struct {
-	blur   float64
-	mean   connect.Profile // smoothed by the blur
-	end    float64         // of the distances at which mean is not negligible
-	fisher float64         // the graph's information about one coordinate of one node
-	reach  float64         // holds nearly all of that information
-}
-
 const (
-	// slowestFocus is the factor by which the blur may fall in a round. Falling faster tangles the layout.
-	slowestFocus = 0.8
-	// looseness is a coordinate's error over what it would be if all other nodes were in place.
-	looseness = 1.4
 	// repellers is the most neighbours that repel a node in one step; any more are sampled.
 	repellers = 64
+	// damping shortens a Newton step, since all nodes take theirs at once.
+	damping = 0.6
 )
 
-func newFocus(m model.Model, lambda, blur float64) focus {
-	f := smoothed(m, blur).Functions
-	c, d := focus{blur: blur, mean: f.Mean()}, m.Window.D
-	radii := f.In.Breaks()
-	within := make([]float64, max(len(radii), 1))
-	for k := 1; k < len(radii); k++ {
-		r, width := (radii[k-1]+radii[k])/2, radii[k]-radii[k-1]
-		if p := c.mean.At(r); p > 1e-12 && p < 1-1e-12 {
-			slope := (c.mean.At(radii[k]) - c.mean.At(radii[k-1])) / width
-			c.fisher += lambda * connect.BallVolume(d) * math.Pow(r, float64(d-1)) * width * slope * slope / (p * (1 - p))
-			c.end = radii[k-1]
-		}
-		within[k] = c.fisher
-	}
-	if k, _ := slices.BinarySearch(within, 0.995*c.fisher); c.fisher > 0 {
-		c.reach = radii[k]
-	}
-	return c
-}
-
-// pulls returns the derivatives of the log-likelihood of an edge and of a non-edge at distance r, divided by r.
-func (c focus) pulls(r float64) (edge, nonEdge float64) {
-	step := c.blur / 4
-	at := min(max(r, step), c.end-step)
-	p, slope := c.mean.At(at), (c.mean.At(at+step)-c.mean.At(at-step))/(2*step)/max(r, step)
-	return slope / max(p, 1e-12), -slope / max(1-p, 1e-12)
-}
-
-// focusing returns the rounds of sharpening, in which the blur falls until it matches the error that is left, and
-// that error. There are none if the graph adds little to what the locations say.
-func focusing(m model.Model, lambda, sigma float64) (rounds []focus, left float64) {
-	if sigma == 0 {
-		return nil, 0
-	}
-	c := newFocus(m, lambda, min(sigma, m.Window.Side/4))
-	if c.fisher*sigma*sigma < 0.05 {
-		return nil, sigma
-	}
-	for {
-		blur := max(slowestFocus*c.blur, looseness/math.Sqrt(c.fisher+1/(sigma*sigma)))
-		if !(blur < 0.97*c.blur) || len(rounds) == 100 {
-			return append(rounds, c, c, c), c.blur
-		}
-		rounds, c = append(rounds, c), newFocus(m, lambda, blur)
-	}
-}
-
-// sharpened returns the input with its nodes moved up the gradient of the posterior of their locations, and with
-// the noise that is left.
-func sharpened(ctx context.Context, in Input) (Input, error) {
-	rounds, left := focusing(in.model(), in.Lambda, in.LocationNoise)
-	if len(rounds) == 0 {
-		return in, nil
-	}
+// sharpened returns the graph with its nodes moved up the gradient of the posterior of their locations.
+func sharpened(ctx context.Context, in Input, rounds []focus) (model.Graph, error) {
 	l := layout{Graph: in.Graph, push: make([]float64, len(in.Graph.X)), random: in.Key.WithText("sharpen").Stream()}
 	l.X = slices.Clone(l.X)
 	prior := 1 / (in.LocationNoise * in.LocationNoise)
@@ -96,13 +29,12 @@ func sharpened(ctx context.Context, in Input) (Input, error) {
 				l.push[k] = prior * l.offset(seen, l.X[k])
 			}
 			if err := l.gather(ctx, c, in.Lambda); err != nil {
-				return in, err
+				return model.Graph{}, err
 			}
-			l.move(0.6/(c.fisher+prior), c.blur) // a damped Newton step
+			l.move(damping/(c.fisher+prior), c.blur)
 		}
 	}
-	in.Graph, in.LocationNoise = l.Graph, left
-	return in, nil
+	return l.Graph, nil
 }
 
 // layout is a graph whose nodes are on the move.

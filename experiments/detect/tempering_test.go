@@ -10,8 +10,8 @@ import (
 	"github.com/geosweep/geosweep/experiments/random"
 )
 
-// This file samples the posterior by parallel tempering. It shares no code with multiscale, keeps every pair, and
-// starts from random labels.
+// This file samples the posterior by parallel tempering. It shares no code with multiscale, keeps every pair that
+// matters, and starts from random labels.
 
 // labelling holds labels as bits.
 type labelling []uint64
@@ -120,7 +120,8 @@ var thresholds = func() (table [1 << 14]float32) {
 func (c *chain) sweep(rows [][]neighbour, temperature float64, r *random.Stream) {
 	for i, spin := range c.spins {
 		word := r.Uint64()
-		if float64(spin)*c.fields[i] < temperature*float64(thresholds[word%uint64(len(thresholds))]) && word>>60 != 0 {
+		threshold, skipped := thresholds[word%uint64(len(thresholds))], word>>60 == 0
+		if float64(spin)*c.fields[i] < temperature*float64(threshold) && !skipped {
 			c.flip(i, rows[i])
 		}
 	}
@@ -169,4 +170,32 @@ func (t tempering) sample(couplings [][]float64, key random.Key) (samples []labe
 		}
 	}
 	return samples
+}
+
+// comparison holds mean overlaps with the samples of two runs on one graph.
+type comparison struct {
+	labels, truth  float64
+	fitted         float64 // of the best labelling of all samples
+	heldOut        float64 // of the best labelling of the other run
+	within, across float64 // of samples from the same run, and from the other
+}
+
+func (t tempering) compare(in Input, labels, truth []int8) comparison {
+	couplings, nodes := allCouplings(in), len(truth)
+	runs := [2][]labelling{t.sample(couplings, in.Key.With(1)), t.sample(couplings, in.Key.With(2))}
+	all := slices.Concat(runs[0], runs[1])
+	c := comparison{
+		labels: meanOverlap(packLabels(labels), all, nodes),
+		truth:  meanOverlap(packLabels(truth), all, nodes),
+		fitted: meanOverlap(bestLabelling(all, nodes, packLabels(labels)), all, nodes),
+	}
+	for k, own := range runs {
+		other := runs[1-k]
+		c.heldOut += meanOverlap(bestLabelling(own, nodes), other, nodes) / 2
+		for _, sample := range own {
+			c.within += meanOverlap(sample, own, nodes) / float64(len(all))
+			c.across += meanOverlap(sample, other, nodes) / float64(len(all))
+		}
+	}
+	return c
 }

@@ -1,7 +1,6 @@
 package ising
 
 import (
-	"math"
 	"slices"
 
 	"github.com/geosweep/geosweep/experiments/space"
@@ -9,7 +8,7 @@ import (
 
 // Couplings is a list of terms j·s_i·s_k of the score. An infinite j is a constraint.
 type Couplings struct {
-	partBits int
+	partBits uint8
 	parts    []pile // the couplings with an end in each part of the graph
 }
 
@@ -40,13 +39,13 @@ func (p *pile) add(c coupling) {
 // NewCouplings returns an empty list for a graph of the given nodes.
 func NewCouplings(nodes int) *Couplings {
 	bits := partBits(nodes)
-	return &Couplings{partBits: bits, parts: make([]pile, nodes>>bits+1)}
+	return &Couplings{partBits: uint8(bits), parts: make([]pile, nodes>>bits+1)}
 }
 
 // Add lists a coupling for each pair.
 func (c *Couplings) Add(pairs []space.Pair, j []float32) {
 	for k, pair := range pairs {
-		first, second := pair.I>>(c.partBits&31), pair.J>>(c.partBits&31)
+		first, second := pair.I>>c.partBits, pair.J>>c.partBits
 		c.parts[first].add(coupling{pair.I, pair.J, j[k]})
 		if second != first {
 			c.parts[second].add(coupling{pair.I, pair.J, j[k]})
@@ -125,7 +124,7 @@ func (p *part) dropRepeats(seenBy []int32) {
 		seenBy[p.first+k] = mark
 		for _, l := range links[from:p.start[k+1]] {
 			links[kept] = l
-			kept += count(seenBy[l.to] != mark) & count(math.Float32bits(l.j)<<1 != 0)
+			kept += count(seenBy[l.to] != mark) & count(l.j != 0)
 			seenBy[l.to] = mark
 		}
 		from = p.start[k+1]

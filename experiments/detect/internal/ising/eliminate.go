@@ -25,7 +25,7 @@ type region struct {
 	sums     adder
 	spare    []link  // room for rows that grow
 	order    []int32 // of the nodes that are gone
-	keep     int     // the number of nodes that must not be added to order
+	keep     int     // the number of nodes that are to be left, or are gone already
 }
 
 // worthEliminating reports whether enough nodes have few neighbours to pay for a copy of the graph. Those that are
@@ -58,7 +58,8 @@ func (s *solver) eliminate(g *Graph, maxDegree int) (*Graph, stage) {
 			e.rows[p.first+row] = slices.Clip(p.row(row))
 		}
 		if len(g.parts) > 1 {
-			orders[k+1] = e.thin(region{from: int32(p.first), to: int32(p.first + p.len()), sums: w.adder(g.nodes)}, maxDegree)
+			inside := region{from: int32(p.first), to: int32(p.first + p.len()), sums: w.adder(g.nodes)}
+			orders[k+1] = e.thin(inside, maxDegree)
 		}
 	})
 	whole := region{to: int32(g.nodes), sums: s.team[0].adder(g.nodes), keep: enumerable}

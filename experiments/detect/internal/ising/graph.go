@@ -3,7 +3,6 @@ package ising
 import (
 	"math"
 	"math/bits"
-	"runtime"
 )
 
 // Balance is a weak repulsion between all nodes of a group: the term −Strength·s_i·s_k for each such pair,
@@ -90,15 +89,6 @@ func (g *Graph) countLinks() {
 
 // dropLinks leaves a graph that can only be swept, by the schedule that it has.
 func (g *Graph) dropLinks() { g.parts = nil }
-
-// collectAfter frees the garbage of a step on a large graph. The collector on its own would let the heap double
-// first, and fresh pages cost more than a collection, since hardly any of this memory holds pointers.
-func collectAfter(g *Graph) {
-	const large = 1 << 22 // about 60 MB
-	if g.size() >= large {
-		runtime.GC()
-	}
-}
 
 func (g *Graph) row(i int) []link {
 	p := &g.parts[i>>g.partBits]

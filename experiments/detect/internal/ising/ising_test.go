@@ -100,8 +100,8 @@ func TestSamplersHaveTheExactLaw(t *testing.T) {
 
 func TestSummingOutThreeNeighboursIsExact(t *testing.T) {
 	r, bonds := random.NewKey(3).Rand(), []bond{{0, 1, 0.7}, {1, 2, -0.4}, {0, 2, 1.1}}
-	nodes := enumerable + 3
-	for i := int32(3); int(i) < nodes; i++ {
+	const nodes = enumerable + 3
+	for i := int32(3); i < nodes; i++ {
 		for back := range int32(3) {
 			bonds = append(bonds, bond{i, i - 1 - back, r.NormFloat64()})
 		}

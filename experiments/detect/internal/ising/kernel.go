@@ -9,6 +9,9 @@ import (
 // are one word, in which a set bit is +1.
 const replicas = 32
 
+// allReplicas is +1 in all of them.
+const allReplicas = 1<<replicas - 1
+
 // kernel is the work of one run in all replicas. The assembly versions know its layout.
 //
 // The fields of a node are summed in 32 lanes of 16 bits. Lanes 4k to 4k+3 are replicas k, k+16, k+8 and k+24,
@@ -70,7 +73,7 @@ func (k *kernel) portable() {
 		bias, tops := uint64(u.bias)*laneOnes, uint64(0)
 		for w := range sums {
 			sums[w] += bias + binary.LittleEndian.Uint64(kicks[8*w:])
-			tops = tops>>1 | sums[w]&(laneOnes<<15)
+			tops = tops>>1 | sums[w]&(laneOnes<<15) // each lane gathers its eight spins in its high byte
 		}
 		if k.pushes != nil {
 			k.spins[u.node] = k.balanced(&sums, k.pushes[at], k.spins[u.node])
@@ -100,7 +103,7 @@ func (k *kernel) balanced(sums *[replicas / 4]uint64, p push, old uint32) (spins
 	total := &k.totals[p.group]
 	total.add(p.amount, ^old)
 	for at, replica := range &replicaOfTotal {
-		lane := uint16(sums[replica&7] >> (replica&16 | replica&8<<2))
+		lane := uint16(sums[replica%8] >> [4]uint8{0, 32, 16, 48}[replica/8%4])
 		// The half makes up for the noise having been rounded down. The conversion forbids a fused multiply-add.
 		against := float32(p.gain*total[at]) - (float32(lane) - (2*noiseOffset - 0.5))
 		spins |= math.Float32bits(against) >> 31 << (replica & 31)

@@ -95,7 +95,7 @@ func (g *Graph) groupOwners() (owners [2][]int32) {
 
 // mustWait reports whether a node's update cannot run beside the other parts of its parity.
 func (g *Graph) mustWait(i int32, groupOwners []int32) bool {
-	partBits := g.partBits & 31
+	partBits := uint(g.partBits) % 32 // which tells the compiler that the shifts need no check
 	own := i >> partBits
 	if g.charges != nil && groupOwners[g.charges[i].group] != own {
 		return true

@@ -5,11 +5,14 @@
 // they agree, and sums out the nodes that are left with few neighbours, which keeps their entropy in the
 // couplings of the rest. Rounds repeat until the graph is small enough to enumerate. Its samples are then
 // carried back down, with sweeps at every level. Passes of this kind repeat while they still change the answer.
+//
+// A conversion such as float32(a*b) in a sum forbids a fused multiply-add, so that all processors give the same bits.
 package ising
 
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/geosweep/geosweep/experiments/random"
@@ -21,13 +24,15 @@ type Marginals struct {
 	Right []float64
 }
 
+// solver is the state of one call of [Solve].
 type solver struct {
-	ctx                     context.Context
-	team                    team
-	before                  []uint32 // the spins before a sweep
-	random                  random.Stream
-	passFactor, sweepFactor float64
-	size                    int // of the finest graph
+	ctx    context.Context
+	team   team
+	random random.Stream
+	size   int      // of the finest graph
+	before []uint32 // the spins before a sweep
+
+	passFactor, sweepFactor float64 // from the effort
 }
 
 func newSolver(ctx context.Context, effort float64, workers int, key random.Key) *solver {
@@ -40,6 +45,7 @@ func newSolver(ctx context.Context, effort float64, workers int, key random.Key)
 }
 
 const (
+	// Two passes can be compared. Each dispute adds two more, and beyond eight they gain under 0.002 of overlap.
 	leastPasses, furtherPasses, mostPasses = 2, 2, 8
 	// settled is the overlap in dispute between a pass and the earlier ones above which further ones are added.
 	settled = 0.001
@@ -50,19 +56,21 @@ const (
 // Solve estimates the spins of g, and uses it up. There is an entry of known for each node: its spin, or 0. With
 // no known spin the signs are defined up to a global one. The time is about proportional to the effort, whose
 // usual value is 1.
-func Solve(ctx context.Context, g *Graph, known []int8, effort float64, workers int, key random.Key) (Marginals, error) {
+func Solve(
+	ctx context.Context, g *Graph, known []int8, effort float64, workers int, key random.Key,
+) (Marginals, error) {
 	s := newSolver(ctx, effort, workers, key)
-	collectAfter(g)
 	g, place := s.constrain(g, known)
+	s.size = g.size()
+	s.collectAfter(g)
 	anchor := int32(-1) // the place of a spin that is known to be +1
 	if i := slices.IndexFunc(known, func(spin int8) bool { return spin != 0 }); i >= 0 {
-		anchor = place[i] ^ int32(1-known[i])/2
+		anchor = place[i] ^ int32(count(known[i] < 0))
 	}
 	var signs, means []float64
 	if g.nodes <= exactNodes {
 		signs, means = g.exact(weigh(g.nodes, place, anchor))
 	} else {
-		s.size = g.size()
 		signs, means = s.estimate(g, place, anchor)
 	}
 	if err := ctx.Err(); err != nil {
@@ -73,14 +81,27 @@ func Solve(ctx context.Context, g *Graph, known []int8, effort float64, workers 
 		global = flipIf(float32(signs[anchor>>1]), anchor)
 	}
 	m := Marginals{make([]int8, len(place)), make([]float64, len(place))}
-	for i, p := range place {
-		m.Signs[i] = int8(flipIf(global*float32(signs[p>>1]), p))
-		m.Right[i] = min(1, (1+math.Abs(means[p>>1]))/2)
-		if known[i] != 0 {
-			m.Right[i] = 1 // whatever the rounding
+	s.team.eachRange(len(place), func(from, to int) {
+		for i := from; i < to; i++ {
+			p := place[i]
+			m.Signs[i] = int8(flipIf(global*float32(signs[p>>1]), p))
+			m.Right[i] = min(1, (1+math.Abs(means[p>>1]))/2)
+			if known[i] != 0 {
+				m.Right[i] = 1 // whatever the rounding
+			}
 		}
-	}
+	})
 	return m, nil
+}
+
+// collectAfter frees the garbage of a step on g, if that is a good part of a large computation. The collector on its
+// own would let the heap double first, and fresh pages cost more than a collection, since hardly any of this memory
+// holds pointers.
+func (s *solver) collectAfter(g *Graph) {
+	const large, goodPart = 1 << 22, 32 // the first is about 80 MB
+	if s.size >= large && g.size() >= s.size/goodPart {
+		runtime.GC()
+	}
 }
 
 // weigh counts the spins that each node stands for. Known spins outweigh all others, so they fix the global sign.
@@ -105,7 +126,8 @@ func (s *solver) estimate(g *Graph, place []int32, anchor int32) (signs, means [
 		for i := int32(from); i < int32(to); i++ {
 			mean := t.mean(i)
 			signs[i] = math.Copysign(1, mean+float64(math.Sqrt(variance)*nearby.mean(i)))
-			means[i] = signs[i] * math.Sqrt(max(0, (float64(mean*mean)-variance)/(1-variance))) // noise inflates a square
+			square := (float64(mean*mean) - variance) / (1 - variance) // less what the noise adds to it
+			means[i] = signs[i] * math.Sqrt(max(0, square))
 		}
 	})
 	return signs, means
@@ -126,7 +148,8 @@ func (s *solver) sample(g *Graph, t *tally, place []int32) int {
 		}
 		b := s.newBath(g, spins)
 		for range s.sweeps(tallySweeps, g, 1) {
-			if s.sweep(b, 1); s.ctx.Err() != nil {
+			s.sweep(b, 1)
+			if s.ctx.Err() != nil {
 				return passes
 			}
 			t.count(s.team, b.spins, t.turn(b.spins))
@@ -137,6 +160,7 @@ func (s *solver) sample(g *Graph, t *tally, place []int32) int {
 		if float64(passes)+0.5 > wanted {
 			return passes
 		}
+		s.collectAfter(g)
 	}
 }
 
@@ -145,7 +169,7 @@ func (s *solver) sample(g *Graph, t *tally, place []int32) int {
 func (s *solver) settle(g *Graph, t *tally) *tally {
 	spins := make([]uint32, g.nodes)
 	for i, total := range t.sums {
-		spins[i] = ^uint32(total >> 31)
+		spins[i] = allReplicas * uint32(count(total >= 0))
 	}
 	b, nearby := s.newBath(g, spins), &tally{sums: make([]int32, g.nodes)}
 	s.sweep(b, 1)

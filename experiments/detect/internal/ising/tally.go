@@ -15,6 +15,7 @@ type tally struct {
 	anchor  int32   // the place of a known +1, or −1
 }
 
+// maxProbes measures a sample's overlap with the sums to about 1/64.
 const maxProbes = 4096
 
 func newTally(nodes int, place []int32, anchor int32) *tally {
@@ -33,7 +34,7 @@ func (t *tally) turn(spins []uint32) (turn uint32) {
 	case t.samples > 0:
 		turn = t.opposed(spins, func(i int32) int32 { return t.sums[i] })
 	default: // the first samples are turned towards one of them, and then towards their own sum
-		turn = t.opposed(spins, func(i int32) int32 { return int32(spins[i]&1)*2 - 1 })
+		turn = t.opposed(spins, func(i int32) int32 { return 2*int32(spins[i]&1) - 1 })
 		for range 3 {
 			turn = t.opposed(spins, func(i int32) int32 { return sum(spins[i] ^ turn) })
 		}
@@ -59,7 +60,7 @@ func (t *tally) opposed(spins []uint32, vector func(node int32) int32) (turn uin
 	for probes := range slices.Chunk(t.probes, math.MaxUint8) {
 		var counts [4]uint64 // byte b of word w counts replica w + 8·(b mod 4) + 4·(b div 4)
 		for _, i := range probes {
-			differ := ^spins[i] ^ uint32(vector(i)>>31)
+			differ := spins[i] ^ allReplicas*uint32(count(vector(i) >= 0))
 			spread := uint64(differ) | uint64(differ>>4)<<32
 			counts[0] += spread & byteOnes
 			counts[1] += spread >> 1 & byteOnes
@@ -92,7 +93,8 @@ func (t *tally) dispute(earlier tally, place []int32) float64 {
 	total, noise := 0.0, 1/math.Sqrt(replicas)
 	for _, p := range place {
 		before := earlier.mean(p >> 1)
-		if since := float64(t.sums[p>>1]-earlier.sums[p>>1]) / float64(t.samples-earlier.samples); before*since < 0 {
+		since := float64(t.sums[p>>1]-earlier.sums[p>>1]) / float64(t.samples-earlier.samples)
+		if before*since < 0 {
 			total += max(0, min(math.Abs(before), math.Abs(since))-noise)
 		}
 	}

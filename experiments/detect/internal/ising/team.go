@@ -16,7 +16,7 @@ type scratch struct {
 }
 
 func newTeam(workers int) team {
-	t := make(team, max(workers, 1))
+	t := make(team, min(max(workers, 1), 1<<partCountBits))
 	for k := range t {
 		t[k] = new(scratch)
 	}
@@ -25,7 +25,7 @@ func newTeam(workers int) team {
 
 // each does the tasks from 0 to tasks−1, in any order, and waits for them.
 func (t team) each(tasks int, do func(task int, w *scratch)) {
-	if len(t) == 1 || tasks == 1 {
+	if len(t) == 1 || tasks <= 1 {
 		for task := range tasks {
 			do(task, t[0])
 		}
@@ -38,7 +38,7 @@ func (t team) each(tasks int, do func(task int, w *scratch)) {
 		}
 	}
 	var others sync.WaitGroup
-	for _, w := range t[1:max(1, min(len(t), tasks))] {
+	for _, w := range t[1:min(len(t), tasks)] {
 		others.Go(func() { work(w) })
 	}
 	work(t[0])

@@ -1,0 +1,64 @@
+package detect
+
+import (
+	"encoding/binary"
+	"hash/fnv"
+	"math"
+	"testing"
+
+	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/random"
+)
+
+func TestCouplingTableMatchesItsFunction(t *testing.T) {
+	ring := connect.Pair{In: connect.Disk{P: 1, Radius: 1}, Out: connect.Annulus{P: 0.3, Inner: 0.203, Radius: 0.207}}
+	for _, f := range []connect.Pair{noisyDisk, nestedDisks, gaussians, exponentials, powerLaws(3), ring} {
+		ofEdge := func(r float64) float64 { return coupling(f.At(r)) }
+		ofNonEdge := func(r float64) float64 {
+			in, out := f.At(r)
+			return coupling(1-in, 1-out)
+		}
+		r2 := []float64{0, 0.25, 1, 4} // on a lattice, pairs stand exactly where a function jumps
+		for r := random.NewKey(1).Rand(); len(r2) < 20000; {
+			r2 = append(r2, math.Pow(3*r.Float64(), 2))
+		}
+		for _, exact := range []func(float64) float64{ofEdge, ofNonEdge} {
+			table := newCouplingTable(exact, 2, breaksOf(f))
+			for k, got := range table.lookUp(r2) {
+				r := math.Sqrt(r2[k])
+				if want := exact(r); float64(got) != want && !(math.Abs(float64(got)-want) < 3*couplingStep) {
+					t.Fatalf("%v: the coupling at %g is %g, want %g", f, r, got, want)
+				}
+			}
+		}
+	}
+}
+
+// The digests change only with the revision. Run this under -tags purego and on other processors too.
+func TestMultiscaleGivesTheSameBitsEverywhere(t *testing.T) {
+	for _, c := range []struct {
+		setting
+		noise  float64
+		digest uint64
+	}{
+		{torus(noisyDisk, 2, 5000, 3), 0, 0x7a603a62a7598472},
+		{box(gaussians, 3, 500, 2), 0, 0x5634e494e8abef84},
+		{torus(powerLaws(3), 2, 1000, 1.2), 0, 0x678cf5fbce4699f2},
+		{torus(constants(0.01, 0.002), 1, 1000, 1), 0, 0x9cd5b42e098974d},
+		{box(disks(0.9, 0), 2, 300, 2), 0, 0x4a797708554f8eb7},
+		{box(noisyDisk, 2, 200, 5), 0.5, 0x5dc2cfeef45800b6},
+		{box(exponentials, 2, 8, 1.5), 0, 0x62a309e6cc4c7771},
+	} {
+		for _, workers := range []int{1, 3} {
+			in, _ := c.draw(t, 0)
+			in.Graph, in.LocationNoise = in.Graph.Blur(in.Key, c.noise), c.noise
+			in.Workers = workers
+			result, digest := run(t, "multiscale", in), fnv.New64()
+			_ = binary.Write(digest, binary.LittleEndian, result.Labels) // a hash cannot fail
+			_ = binary.Write(digest, binary.LittleEndian, result.Confidence)
+			if digest.Sum64() != c.digest {
+				t.Errorf("%v on %d workers: digest %#x, want %#x", c.setting, workers, digest.Sum64(), c.digest)
+			}
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package detect
+
+import (
+	"math"
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/space"
+)
+
+// couplingTable gives a coupling as a function of distance. It interpolates where the function is straight, and
+// calls it elsewhere.
+type couplingTable struct {
+	exact     func(r float64) float64
+	perLength float64
+	bins      []couplingBin
+	found     []float32
+}
+
+// couplingBin is a straight line over one bin. Its start is NaN if the function is not straight there.
+type couplingBin struct{ start, rise float64 }
+
+const (
+	// couplingBins makes a table cost less than the pairs of a hundred nodes.
+	couplingBins = 128
+	// binInset is the share of a bin that its line leaves out at each end, since a function may jump there.
+	binInset = 1e-9
+	// couplingStep is the multiple to which couplings are rounded. That hides the last bits of exponentials and
+	// logarithms, on which processors differ, and is far below what a sweep resolves.
+	couplingStep = 0x1p-14
+)
+
+// newCouplingTable covers the distances up to end. The function is smooth between the breaks.
+func newCouplingTable(exact func(r float64) float64, end float64, breaks []float64) couplingTable {
+	t := couplingTable{exact: exact}
+	if !(end > 0) {
+		return t
+	}
+	t.perLength, t.bins = couplingBins/end, make([]couplingBin, couplingBins)
+	for k := range t.bins {
+		from, to := (float64(k)+binInset)/t.perLength, (float64(k+1)-binInset)/t.perLength
+		first, middle, last := exact(from), exact((from+to)/2), exact(to)
+		broken := slices.ContainsFunc(breaks, func(r float64) bool { return from < r && r < to })
+		t.bins[k] = couplingBin{first, last - first}
+		if broken || !(math.Abs((first+last)/2-middle) < 2*couplingStep) {
+			t.bins[k].start = math.NaN()
+		}
+	}
+	return t
+}
+
+// lookUp returns the couplings at some squared distances, in a buffer that the next call reuses.
+func (t *couplingTable) lookUp(r2 []float64) []float32 {
+	// Adding this leaves no binary places below couplingStep.
+	const shifter = (3 << 51) * couplingStep
+	t.found = space.Resize(t.found, len(r2))
+	found, bins, perLength := t.found, t.bins, t.perLength
+	for k := range found {
+		j, r := math.NaN(), math.Sqrt(r2[k])
+		if x := r * perLength; x < float64(len(bins)) {
+			bin := int(x)
+			if along := x - float64(bin); math.Abs(along-0.5) < 0.5-binInset {
+				j = bins[bin].start + bins[bin].rise*along
+			}
+		}
+		if math.IsNaN(j) {
+			j = t.exact(r)
+		}
+		found[k] = float32(j + shifter - shifter)
+	}
+	return found
+}
