@@ -86,7 +86,8 @@ func breaksOf(f connect.Pair) []float64 { return slices.Concat(f.In.Breaks(), f.
 func coupleEdges(ctx context.Context, list *ising.Couplings, g orderedGraph, f connect.Pair, h horizon) error {
 	exact := func(r float64) float64 {
 		in, out := f.At(r)
-		if r > h.radius && h.pull > 0 && in < 1 { // the balance counts this pair as a non-edge
+		far := r > h.radius || h.radius == 0
+		if far && h.pull > 0 && in < 1 { // the balance counts this pair as a non-edge
 			return coupling(in, out) - coupling(1-in, 1-out)
 		}
 		return coupling(in, out)

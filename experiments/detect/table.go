@@ -54,6 +54,7 @@ func (t *couplingTable) lookUp(r2 []float64) []float32 {
 	const shifter = (3 << 51) * couplingStep
 	t.found = space.Resize(t.found, len(r2))
 	found, bins, perLength := t.found, t.bins, t.perLength
+	lastR, lastJ := -1.0, 0.0
 	for k := range found {
 		j, r := math.NaN(), math.Sqrt(r2[k])
 		if x := r * perLength; x < float64(len(bins)) {
@@ -63,7 +64,10 @@ func (t *couplingTable) lookUp(r2 []float64) []float32 {
 			}
 		}
 		if math.IsNaN(j) {
-			j = t.exact(r)
+			if r != lastR { // on a lattice, or without locations, distances repeat
+				lastR, lastJ = r, t.exact(r)
+			}
+			j = lastJ
 		}
 		found[k] = float32(j + shifter - shifter)
 	}
