@@ -16,6 +16,9 @@ DATA interleave<>+16(SB)/8, $0x0000000600000002
 DATA interleave<>+24(SB)/8, $0x0000000700000003
 GLOBL interleave<>(SB), RODATA|NOPTR, $32
 
+// AHEAD is how many bytes of quads are fetched early. The processor's own prefetching stops at the end of a page.
+#define AHEAD 2048
+
 // START loads the kernel at DI into registers.
 #define START \
 	MOVQ (kernel_run+run_updates)(DI), R8;   \
@@ -110,6 +113,7 @@ node:
 	JZ           gathered
 
 quad:
+	PREFETCHT0 AHEAD(SI)
 	GATHER(0)
 	GATHER(1)
 	GATHER(2)
@@ -178,6 +182,7 @@ node:
 	JZ           gathered
 
 quad:
+	PREFETCHT0 AHEAD(SI)
 	MASKED(0, K1, Z1)
 	MASKED(1, K2, Z0)
 	MASKED(2, K3, Z1)
