@@ -75,14 +75,22 @@ func multiscale(ctx context.Context, in Input, revealed []int8) (Result, error) 
 	return result, nil
 }
 
+// largeGraphPairs is a number of pairs from which the solver is sure to collect its garbage as it goes.
+const largeGraphPairs = 5e6
+
 func multiscaleBytes(m model.Model, lambda, locationNoise float64) (float64, error) {
 	m = planFocusing(m, lambda, locationNoise).seen
 	nodes := lambda * m.Window.Volume()
 	h := newHorizon(m, lambda, nodes)
 	edges, near := m.MeanPairs(m.Functions.Mean(), lambda), pairsWithin(m.Window, lambda, h.radius)
-	bytes := 1<<20 + (280+8*float64(m.Window.D))*nodes + 48*(edges+near)
+	// The factors are from measured peaks. They include garbage, of which a large graph leaves less.
+	perNode, perPair := 280+8*float64(m.Window.D), 48.0
+	if edges+near > largeGraphPairs {
+		perNode, perPair = 100+8*float64(m.Window.D), 30
+	}
+	bytes := 1<<20 + perNode*nodes + perPair*(edges+near)
 	if h.pull > 0 { // far edges outlive many rounds of merging
-		bytes += 100 * edges
+		bytes += 30 * edges
 	}
 	return bytes, checkPairs("multiscale", edges+near)
 }

@@ -77,7 +77,7 @@ func (s *solver) climb(l ladder) (whole, safe ladder) {
 		if below != safe.top { // no later pass starts from it
 			below.dropLinks()
 		}
-		s.collectAfter(below)
+		s.collectAfter(below.size())
 		if float64(l.top.size()) > progress*float64(below.size()) {
 			stalls++
 		}

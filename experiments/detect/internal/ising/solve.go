@@ -62,7 +62,7 @@ func Solve(
 	s := newSolver(ctx, effort, workers, key)
 	g, place := s.constrain(g, known)
 	s.size = g.size()
-	s.collectAfter(g)
+	s.collectAfter(s.size)
 	anchor := int32(-1) // the place of a spin that is known to be +1
 	if i := slices.IndexFunc(known, func(spin int8) bool { return spin != 0 }); i >= 0 {
 		anchor = place[i] ^ int32(count(known[i] < 0))
@@ -91,15 +91,16 @@ func Solve(
 			}
 		}
 	})
+	s.collectAfter(s.size) // or else the next call would build on top of this one's garbage
 	return m, nil
 }
 
-// collectAfter frees the garbage of a step on g, if that is a good part of a large computation. The collector on its
-// own would let the heap double first, and fresh pages cost more than a collection, since hardly any of this memory
-// holds pointers.
-func (s *solver) collectAfter(g *Graph) {
+// collectAfter frees the garbage of a step on a graph of the given size, if that is a good part of a large
+// computation. The collector on its own would let the heap double first, and fresh pages cost more than a collection,
+// since hardly any of this memory holds pointers.
+func (s *solver) collectAfter(size int) {
 	const large, goodPart = 1 << 22, 32 // the first is about 80 MB
-	if s.size >= large && g.size() >= s.size/goodPart {
+	if s.size >= large && size >= s.size/goodPart {
 		runtime.GC()
 	}
 }
@@ -160,7 +161,7 @@ func (s *solver) sample(g *Graph, t *tally, place []int32) int {
 		if float64(passes)+0.5 > wanted {
 			return passes
 		}
-		s.collectAfter(g)
+		s.collectAfter(s.size)
 	}
 }
 
