@@ -73,11 +73,11 @@ func (m Model) Bytes(d Design) (float64, error) {
 // The seconds that one core of an AMD EPYC takes for each node of a trial, for each pair that the estimator couples,
 // and for each pair that the sampler looks at.
 const (
-	nodeWork    = 1.1e-6
-	coupledWork = 0.2e-6
-	sampledWork = 0.04e-6
+	nodeWork    = 0.85e-6
+	coupledWork = 0.16e-6
+	sampledWork = 0.035e-6
 	// noiseFactor is the estimator's work with noisy locations over that with exact ones.
-	noiseFactor = 2.5
+	noiseFactor = 3
 )
 
 // Work returns the counted work of a trial, in seconds of one core.
