@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/geosweep/geosweep/harness/number"
@@ -23,7 +24,7 @@ const (
 	aimedRate = 0.0008
 	// pilotRatio is the work of an attempt's trial over that of a pilot's.
 	pilotRatio = 5
-	// A stage runs batches of pilotTrials until nearBatches of them were near the aim. They hold some 20 bad pairs.
+	// A stage runs batches of pilotTrials until nearBatches of them were near the aim. They hold some 16 bad pairs.
 	pilotTrials = 128
 	nearBatches = 8
 	mostBatches = 24
@@ -42,22 +43,23 @@ type aim struct {
 	lambda, slope float64
 	effort        float64
 	work          float64 // of the last stage, if it found its intensity, and otherwise 0
-	// gain is the strength of an attempt less that of its pilots.
-	gain    float64
+	// caution is the strength that attempts have lacked, and that is added to what the pilots suggest.
+	caution float64
 	history []lesson
 	// floor is an intensity below which the overlap is too low, however rare bad pairs are.
 	floor float64
 }
 
-// shot is the design of an attempt, with the strength that its pilots had.
+// shot is the design of an attempt, with the work of a trial and the caution that went into it.
 type shot struct {
 	Design
-	work, pilotStrength float64
+	work, caution float64
 }
 
+// lesson is the outcome of an attempt.
 type lesson struct {
-	pilotStrength float64
-	trials, bad   int
+	caution     float64
+	trials, bad int
 }
 
 func newAim(m Model) *aim {
@@ -68,14 +70,12 @@ func newAim(m Model) *aim {
 		startSlope = 3
 	)
 	lambda := startDegree / m.eta.IntegralTo(m.D, math.Inf(1))
-	return &aim{model: m, lambda: lambda, slope: startSlope, effort: leastEffort, gain: m.usualGain()}
+	return &aim{model: m, lambda: lambda, slope: startSlope, effort: leastEffort}
 }
 
 // workExponent is the rise in strength with the logarithm of the work. A bad pair needs a wall across a block, whose
 // cost grows as side^(d−1).
 func (m Model) workExponent() float64 { return 1 - 1/float64(m.D) }
-
-func (m Model) usualGain() float64 { return m.workExponent() * math.Log(pilotRatio) }
 
 // leastSide is the side below which a block's nodes are all within reach of each other, or lost in the noise. More
 // intensity in less room then gains nothing.
@@ -99,8 +99,7 @@ func (a *aim) take(ctx context.Context, lab Lab, stage int, work float64) (_ sho
 	if err := a.chooseEffort(ctx, lab, stage, work/pilotRatio); err != nil {
 		return shot{}, false, err
 	}
-	wanted := strengthAt(aimedRate) - a.gain
-	found, err = a.approach(ctx, lab, stage, work/pilotRatio, wanted)
+	found, err = a.approach(ctx, lab, stage, work/pilotRatio)
 	if err != nil || !found {
 		return shot{}, false, err
 	}
@@ -109,26 +108,30 @@ func (a *aim) take(ctx context.Context, lab Lab, stage int, work float64) (_ sho
 		a.slope /= math.Sqrt(min(max(math.Log(last/a.lambda)/expectedFall, least), most))
 	}
 	a.work = work
-	return shot{Design: a.design(max(a.lambda, a.floor), work), work: work, pilotStrength: wanted}, true, nil
+	return a.shotWith(a.caution), true, nil
+}
+
+// shotWith returns an attempt for the stage whose intensity was just found.
+func (a *aim) shotWith(caution float64) shot {
+	lambda := max(a.lambda*math.Exp(caution/a.slope), a.floor)
+	return shot{Design: a.design(lambda, a.work), work: a.work, caution: caution}
 }
 
 // follow moves lambda and its slope to where they are expected after a rise in the logarithm of the work. It returns
 // the fall in ln λ.
 func (a *aim) follow(rise float64) (fall float64) {
 	// The slope grows as work^trend. That tends to 1/dν at the threshold, which is 1/3 in the plane.
-	const trend = 0.2
+	const trend = 0.25
 	fall = a.model.workExponent() * rise / (a.slope * math.Exp(trend*rise/2))
 	a.lambda *= math.Exp(-fall)
 	a.slope *= math.Exp(trend * rise)
 	return fall
 }
 
-// safer returns a shot with the same work, and about a quarter of the rate of bad pairs.
-func (a *aim) safer(s shot) shot {
+// safer returns a second attempt after one that failed, with at most a quarter of its rate of bad pairs.
+func (a *aim) safer(failed shot) shot {
 	const margin = 0.25 // in strength
-	s.Design = a.design(max(s.Lambda*math.Exp(margin/a.slope), a.floor), s.work)
-	s.pilotStrength += margin
-	return s
+	return a.shotWith(max(a.caution, failed.caution+margin))
 }
 
 // chooseEffort labels the same blocks with the present effort and with more, and keeps the higher one if it beats
@@ -165,19 +168,19 @@ func (a *aim) chooseEffort(ctx context.Context, lab Lab, stage int, work float64
 	return nil
 }
 
-// approach moves lambda to where pilots have the wanted strength, by Newton steps that shrink as batches near it add
-// up (Robbins and Monro).
-func (a *aim) approach(ctx context.Context, lab Lab, stage int, work, wanted float64) (found bool, err error) {
+// approach moves lambda to where pilots have the strength that gives an attempt the aimed rate. It takes Newton steps,
+// which shrink as batches near that intensity add up (Robbins and Monro).
+func (a *aim) approach(ctx context.Context, lab Lab, stage int, work float64) (found bool, err error) {
 	const (
-		farFactor   = 4   // times the wanted rate: such a batch is far below the intensity that is sought
-		longestStep = 1.2 // in strength
+		farFactor   = 4 // times the wanted rate: such a batch is far below the intensity that is sought
+		longestStep = 1 // in strength
 	)
-	wantedRate := rateAt(wanted)
-	near, sawBad := 0, false
+	wanted := strengthAt(aimedRate) - a.model.workExponent()*math.Log(pilotRatio)
+	start, near := a.lambda, 0
 	bestLambda, bestRate := a.lambda, 2*criticalRate
 	for batch := range mostBatches {
 		design := a.design(a.lambda, work)
-		if design.Side < a.model.leastSide() && sawBad {
+		if a.lambda > start && design.Side < a.model.leastSide() {
 			break
 		}
 		stream := fmt.Sprintf("pilot %d.%d", stage, batch)
@@ -189,11 +192,11 @@ func (a *aim) approach(ctx context.Context, lab Lab, stage int, work, wanted flo
 		if rate < bestRate {
 			bestLambda, bestRate = a.lambda, rate
 		}
-		sawBad = sawBad || rate > 0
-		step := min((rate/wantedRate-1)/math.Exp(wanted), longestStep)
-		if sawBad && rate < farFactor*wantedRate {
+		// Until some batch was near, one without a bad pair may be far above.
+		if rate < farFactor*rateAt(wanted) && (rate > 0 || near > 0) {
 			near++
 		}
+		step := min((rate/rateAt(wanted)-1)/math.Exp(wanted), longestStep)
 		a.lambda *= math.Exp(step / float64(near+1) / a.slope)
 		if near == nearBatches {
 			return true, nil
@@ -222,31 +225,40 @@ func (a *aim) learn(s shot, v Verdict) {
 	if !v.Certified && v.Overlap < safeOverlap {
 		a.floor = max(a.floor, floorStep*s.Lambda)
 	}
-	a.history = append(a.history, lesson{pilotStrength: s.pilotStrength, trials: v.Trials, bad: v.Bad})
-	a.gain = a.likeliestGain()
+	a.history = append(a.history, lesson{caution: s.caution, trials: v.Trials, bad: v.Bad})
+	a.caution = a.likeliestLack()
 }
 
-// likeliestGain maximises the posterior of the gain, given the bad pairs of the attempts so far.
-func (a *aim) likeliestGain() float64 {
+// likeliestLack returns the strength by which attempts fall short of what their pilots suggest, at the peak of its
+// posterior.
+func (a *aim) likeliestLack() float64 {
 	const (
-		spread = 0.2  // of the prior
-		memory = 0.6  // the weight of an attempt against the next: small blocks say less about large ones
-		least  = 0.15 // with less gain, pilots would see too few bad pairs
-		most   = 1.4  // with more, they would be too near the threshold for the formula
-		step   = 0.01
+		spread      = 0.15 // of the prior
+		memory      = 0.6  // the weight of an attempt against the next: small blocks say less about large ones
+		least, most = -0.4, 2
+		step        = 0.01
 	)
 	best, bestScore := 0.0, math.Inf(-1)
-	for gain := least; gain <= most; gain += step {
+	for lack := least; lack <= most; lack += step {
 		score := 0.0
 		for _, l := range a.history {
-			rate := rateAt(l.pilotStrength + gain)
-			score = memory*score + float64(l.bad)*math.Log(rate) - float64(l.trials)*rate
+			score = memory*score + l.logLikelihood(lack)
 		}
-		surprise := (gain - a.model.usualGain()) / spread
-		score -= surprise * surprise / 2
+		score -= lack * lack / (2 * spread * spread)
 		if score > bestScore {
-			best, bestScore = gain, score
+			best, bestScore = lack, score
 		}
 	}
 	return best
+}
+
+// logLikelihood is that of a Poisson count of bad pairs, mixed over the error of the attempt's own pilots.
+func (l lesson) logLikelihood(lack float64) float64 {
+	const pilotError = 0.11 // in strength, from some 16 bad pairs
+	var terms []float64
+	for z := -3.0; z <= 3; z++ {
+		rate := rateAt(strengthAt(aimedRate) + l.caution - lack + z*pilotError)
+		terms = append(terms, float64(l.bad)*math.Log(rate)-float64(l.trials)*rate-z*z/2)
+	}
+	return floats.LogSumExp(terms)
 }

@@ -159,7 +159,7 @@ func TestTheSearchTurnsWorkIntoABound(t *testing.T) {
 			gaps = append(gaps, (lab.search(t, 0)-planarThreshold)/(ideal-planarThreshold))
 		}
 		slices.Sort(gaps)
-		if gaps[len(gaps)/2] > 1.7 || gaps[len(gaps)-1] > 2.8 {
+		if gaps[len(gaps)/2] > 1.7 || gaps[len(gaps)-2] > 2 {
 			t.Errorf("with the work %g, the gaps are %.2f times the ideal one", work, gaps)
 		}
 	}

@@ -49,8 +49,8 @@ func firstStage(m Model) int {
 // that it is to improve on, and the work that is left.
 func nextWork(last, left float64) float64 {
 	const (
-		// lastShare leaves room for an attempt that needs half as many trials again as usual.
-		lastShare = 0.7
+		// lastShare leaves room for an attempt that has eight bad pairs, where one or two are usual.
+		lastShare = 0.62
 		// A stage has at most longestJump times the work of the one before. Stages on the way are a jump apart.
 		// They cost a seventh in all, and are what remains if the last one fails.
 		longestJump = 12

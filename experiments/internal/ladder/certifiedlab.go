@@ -36,6 +36,11 @@ type certifiedLab struct {
 var errStopped = errors.New("stopped")
 
 func searchCertified(ctx context.Context, m Model, r *search.Runner) error {
+	// Small trials leave much garbage and keep almost nothing, so the collector would run after each and take a third
+	// of the time. It waits for the heap to double, and this block, which is never touched, counts as heap.
+	ballast := make([]byte, int(min(64<<20, harness.MemoryLimit()/16)))
+	defer runtime.KeepAlive(ballast)
+
 	lab := &certifiedLab{
 		runner:  r,
 		model:   m,
