@@ -18,7 +18,9 @@ func TestPairLawMatchesClosedForms(t *testing.T) {
 		{torus(noisyDisk, 1, 100, 7), func(r float64) float64 { return 2 - r }},
 		{torus(noisyDisk, 2, 100, 7), func(r float64) float64 { return 2*math.Acos(r/2) - r/2*math.Sqrt(4-r*r) }},
 		{torus(noisyDisk, 3, 1000, 7), func(r float64) float64 { return math.Pi * (4 + r) * (2 - r) * (2 - r) / 12 }},
-		{torus(gaussians, 6, 1e8, 7), func(r float64) float64 { return math.Pow(math.Pi/2, 3) * math.Exp(-r*r/2) }},
+		{torus(gaussians, 6, 1e8, 7), func(r float64) float64 {
+			return math.Pi * math.Pi * math.Pi / 8 * math.Exp(-r*r/2)
+		}},
 		{torus(constants(0.8, 0.2), 2, 100, 7), func(float64) float64 { return 100 }},
 	} {
 		law := NewPairLaw(c.Model, c.lambda, 1.5)

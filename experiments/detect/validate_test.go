@@ -70,11 +70,11 @@ func TestValidateDistanceFromTheBest(t *testing.T) {
 				t.Error("want at most 0.01")
 			}
 			// On the Nishimori line the truth is one more sample. And a run that is stuck resembles itself too much.
-			excess, stderr := report("with the truth − across runs", func(x comparison) float64 { return x.truth - x.across })
+			excess, stderr := report("truth − across", func(x comparison) float64 { return x.truth - x.across })
 			if math.Abs(excess) > 3*stderr {
 				t.Error("the samples are not of the posterior")
 			}
-			excess, stderr = report("within runs − across runs", func(x comparison) float64 { return x.within - x.across })
+			excess, stderr = report("within − across", func(x comparison) float64 { return x.within - x.across })
 			if excess > 0.01+2*stderr {
 				t.Error("the runs are too short")
 			}

@@ -1,8 +1,6 @@
 package ising
 
-import (
-	"slices"
-)
+import "slices"
 
 // eliminator sums out spins one at a time. Rows are only appended to, and tidied when they are read.
 type eliminator struct {
@@ -139,8 +137,8 @@ func (e *eliminator) extend(i int32, l link, r *region) {
 // finish numbers the nodes as a stage needs them, and gathers the rows. The orders list the nodes that are gone.
 func (s *solver) finish(e *eliminator, g *Graph, orders [][]int32) (*Graph, stage) {
 	order := make([]int32, 0, g.nodes)
-	for _, gone := range orders {
-		order = append(order, gone...)
+	for _, nodes := range orders {
+		order = append(order, nodes...)
 	}
 	removed := len(order)
 	for i, state := range e.states {
@@ -191,7 +189,7 @@ func (e *eliminator) redraw(order, place []int32) run {
 		for at, l := range row {
 			row[at].to = place[l.to] >> 1
 		}
-		r.add(place[i]>>1, row)
+		r.add(place[i]>>1, row, false)
 	}
 	return r
 }

@@ -32,6 +32,8 @@ func runAVX2(k *kernel)
 func runAVX512(k *kernel)
 
 // laneOfReplica is the inverse of [replicaOfLane].
+//
+//nolint:unused // the assembly reads it
 var laneOfReplica = func() (lanes [replicas]uint16) {
 	for lane := range lanes {
 		lanes[replicaOfLane(lane)] = uint16(lane)

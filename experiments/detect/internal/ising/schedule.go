@@ -53,6 +53,9 @@ const (
 	tileSize = 512
 	// lengthClasses is the number of quads from which rows count as equally long.
 	lengthClasses = 64
+	// diffusedDegree is the mean degree above which rounding errors are carried along a row. Equal couplings round
+	// the same way, and a thousand errors of half a unit could add up to a pull of ½ towards equal spins.
+	diffusedDegree = 1024
 )
 
 // scheduleOf returns the schedule of g, and makes it if need be.
@@ -144,7 +147,7 @@ func (g *Graph) newRun(nodes []int32, strengths []float32) run {
 		r.pushes = make([]push, len(nodes))
 	}
 	for k, i := range nodes {
-		strength, perUnit := r.add(i, g.row(int(i)))
+		strength, perUnit := r.add(i, g.row(int(i)), g.links > diffusedDegree*g.nodes)
 		strengths[i] = strength
 		if g.charges != nil {
 			r.pushes[k] = push{g.charges[i], g.repulsion * g.charges[i].amount * (perUnit / 2)}
@@ -154,7 +157,7 @@ func (g *Graph) newRun(nodes []int32, strengths []float32) run {
 }
 
 // add appends an update, for whose quads there must be room. It returns Σ|J| and the inverse of the row's unit.
-func (r *run) add(node int32, row []link) (strength, perUnit float32) {
+func (r *run) add(node int32, row []link, diffused bool) (strength, perUnit float32) {
 	var squares float32
 	for _, l := range row {
 		strength += abs(l.j)
@@ -163,14 +166,21 @@ func (r *run) add(node int32, row []link) (strength, perUnit float32) {
 	heat := heatOf(squares)
 	octave := max(finestOctave, (heat+stepsPerOctave-1)/stepsPerOctave)
 	perUnit = float32(loudest) / float32(int64(1)<<octave)
-	// Rounding adds at most half a unit to a coupling, and at most doubles it.
-	for strength*perUnit > float32(max(rowCapacity-len(row)/2, rowCapacity/2)) {
+	// Rounding adds at most half a unit to a coupling, and at most doubles it. Diffusion may add a whole unit.
+	margin := len(row) / 2
+	if diffused {
+		margin = len(row)
+	}
+	for strength*perUnit > float32(max(rowCapacity-margin, rowCapacity/2)) {
 		octave++
 		perUnit /= 2
 	}
 	used, quads := len(r.quads), quadsFor(len(row))
 	r.quads = r.quads[:used+quads]
 	sum := quantize(r.quads[used:], row, perUnit)
+	if diffused {
+		sum = diffuse(r.quads[used:], row, perUnit)
+	}
 	table := min(octave*stepsPerOctave, noiseTables-1)
 	r.updates = append(r.updates, update{
 		node: node, quads: int32(quads), bias: uint16(noiseOffset - sum/2),
@@ -200,6 +210,18 @@ func quantize(quads []quad, row []link, perUnit float32) (sum int) {
 	}
 	for k := len(row); k&3 != 0; k++ {
 		quads[k>>2].to[k&3] = row[0].to // any other node might be in another worker's hands
+	}
+	return sum
+}
+
+// diffuse rounds a row's couplings again, so that every partial sum is right to half a unit. It returns their sum.
+func diffuse(quads []quad, row []link, perUnit float32) (sum int) {
+	exact := 0.0
+	for k, l := range row {
+		exact += float64(l.j * perUnit)
+		j := int(math.Round(exact)) - sum
+		quads[k/4].j[k%4] = int16(j)
+		sum += j
 	}
 	return sum
 }

@@ -79,7 +79,7 @@ func TestStrongRowsKeepTheirLaw(t *testing.T) {
 	const field, sweeps = 0.5, 2000
 	for _, strong := range []float32{0, 10, 100} {
 		r := run{quads: make([]quad, 0, 1)}
-		r.add(0, []link{{1, strong + field}, {1, -strong}})
+		r.add(0, []link{{1, strong + field}, {1, -strong}}, false)
 		s, b, ups := testSolver(t), &bath{spins: []uint32{0, math.MaxUint32}}, 0
 		for range sweeps {
 			s.perform(r, b, s.random.Uint64())
@@ -89,6 +89,25 @@ func TestStrongRowsKeepTheirLaw(t *testing.T) {
 		if stderr := 0.5 / math.Sqrt(sweeps*replicas); math.Abs(got-want) > 4*stderr {
 			t.Errorf("beside ±%g the spin is +1 with probability %.4f, want %.4f", strong, got, want)
 		}
+	}
+}
+
+func TestManyWeakCouplingsKeepTheirSum(t *testing.T) {
+	const nodes, j = diffusedDegree + 50, -0.0053 // 5.4 units
+	g := newGraph(nodes)
+	p := &g.parts[0]
+	p.links = slices.Repeat([]link{{0, j}}, nodes*nodes)
+	for k := range p.start {
+		p.start[k] = k * nodes
+	}
+	g.countLinks()
+	r := g.newRun([]int32{1}, make([]float32, nodes))
+	sum := 0.0
+	for _, q := range r.quads {
+		sum += float64(q.j[0]+q.j[1]+q.j[2]+q.j[3]) / (loudest >> finestOctave)
+	}
+	if math.Abs(sum-nodes*j) > 0.001 {
+		t.Errorf("the row adds up to %.4f, want %.4f", sum, nodes*j)
 	}
 }
 
