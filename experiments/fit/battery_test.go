@@ -81,7 +81,8 @@ func (c *calibration) judge(t *testing.T) {
 		gap := graphs * stat.Mean(c.excess[k], nil) / count
 		squares := 0.0
 		for graph, excess := range c.excess[k] {
-			squares += math.Pow(excess-gap*nodes[graph], 2)
+			residual := excess - gap*nodes[graph]
+			squares += residual * residual
 		}
 		stderr := math.Sqrt(squares) / count
 		text += fmt.Sprintf(" %+.3f±%.3f", gap, stderr)

@@ -129,8 +129,11 @@ func amplitude(bins []moment, trial []float64) (t, scale float64) {
 	return math.Cbrt(max(signal/scale, tiny)), scale
 }
 
-// open is the standard error from which the triangles leave a contrast open: it may then be off by a third.
-const open = 0.15
+// isOpen reports whether an estimate may be off by a third, or leaves it open whether edges across are rare or absent.
+func (b band) isOpen() bool {
+	const rough, fine = 0.15, 0.04 // standard errors
+	return b.stderr > rough || (b.stderr > fine && b.High > 1)
+}
 
 func (p *profile) newBands(runs []run, blocks [][]moment, trial []float64) []band {
 	values, stderrs := jackknife(blocks, func(bins []moment) []float64 {
@@ -159,7 +162,7 @@ func (p *profile) newBands(runs []run, blocks [][]moment, trial []float64) []ban
 		// takes back two thirds of the band's share of that noise.
 		least := (1 - share*2/3) * math.Sqrt(sum.noise) / sum.scale / (t * t)
 		b.set(values[k], max(stderrs[k], least), reach)
-		b.faint = b.stderr > open && p.count(r).share() < faint
+		b.faint = b.isOpen() && p.count(r).share() < faint
 	}
 	p.steady(bands)
 	return bands

@@ -27,6 +27,8 @@ type family struct {
 	d        int
 	// unit is a typical length, which makes the search the same in any unit.
 	unit float64
+	// leastRatio is that of f_out to f_in at distance 0.
+	leastRatio float64
 }
 
 // families returns the best member of each family.
@@ -35,10 +37,14 @@ func (e estimates) families() []candidate {
 	if e.communities {
 		relations = []relation{proportional, free}
 	}
+	_, stderr := e.meanContrast(e.all())
+	contrast := cautious(1, stderr, 0)
+	leastRatio := max((1-contrast)/(1+contrast), uncertainty)
 	var best []candidate
 	for _, shape := range []string{"gaussian", "exponential", powerLawShape} {
 		for _, r := range relations {
-			best = append(best, e.search(family{shape: shape, relation: r, d: e.d, unit: e.median}))
+			f := family{shape: shape, relation: r, d: e.d, unit: e.median, leastRatio: leastRatio}
+			best = append(best, e.search(f))
 		}
 	}
 	return best
@@ -105,7 +111,7 @@ func (f family) member(x []float64) candidate {
 	}
 	c.in = f.spec(p, scale, exponent)
 	if f.relation != equal {
-		p *= uncertainty + (1-uncertainty)*share(next()+heightOffset)
+		p *= f.leastRatio + (1-f.leastRatio)*share(next()+heightOffset)
 	}
 	if f.relation == free {
 		scale *= share(next() + widthOffset)

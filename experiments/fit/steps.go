@@ -33,6 +33,8 @@ func (e estimates) steps(sharp bool) candidate {
 		if near := apart*stderr + uncertainty*b.share(); sharp && snapped(in, near) == 1 {
 			in, out = 1, snapped(out, near)
 			c.certain = c.certain || out < 1
+		} else {
+			in, out = split(b.share(), cautious(contrast, contrastError, b.share()))
 		}
 		ins = append(ins, level{to: e.boundary(segment), p: in, stderr: stderr})
 		outs = append(outs, level{to: e.boundary(segment), p: out, stderr: stderr})

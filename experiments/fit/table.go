@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"math"
+
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/harness/number"
 )
@@ -13,6 +15,17 @@ const uncertainty = 0.002
 func split(g, contrast float64) (in, out float64) {
 	delta := (1 - uncertainty) * feasible(contrast, g) * g * (1 - g)
 	return g + delta, g - delta
+}
+
+// heldBack is the mean of a half-normal law, in standard errors. An estimate at the bound is expected to be this far
+// inside it.
+const heldBack = 0.8
+
+// cautious keeps a contrast away from its bound by its error. At the bound an edge proves two labels equal, so a
+// slight excess there would let the few edges across tie the communities together.
+func cautious(contrast, stderr, g float64) float64 {
+	const widest = 0.15 // beyond this the estimate has been drawn towards its neighbour's already
+	return min(contrast, feasible(math.Inf(1), g)-heldBack*min(stderr, widest))
 }
 
 // lengthDigits resolve a cell of the ruler.
@@ -55,6 +68,7 @@ func (e estimates) table() candidate {
 
 func (e estimates) knotsOf(segment run) []knot {
 	const wide = 1.5 // the ratio of a run's ends from which a line across it would add edges, so that it gets a step
+	_, stderr := e.meanContrast(segment)
 	var knots []knot
 	for _, r := range e.knots(segment) {
 		b := e.joined(r)
@@ -63,7 +77,8 @@ func (e estimates) knotsOf(segment run) []knot {
 			places = []float64{from, to}
 		}
 		for _, at := range places {
-			knots = append(knots, knot{r: at, g: b.share(), contrast: e.contrastAt(segment, at)})
+			contrast := cautious(e.contrastAt(segment, at), stderr, b.share())
+			knots = append(knots, knot{r: at, g: b.share(), contrast: contrast})
 		}
 	}
 	return knots
