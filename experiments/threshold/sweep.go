@@ -28,7 +28,7 @@ func (p *Percolation) FromCurves(curves []Curve, torus bool) Estimate {
 	if p.d == 1 && p.tail > steepestTail {
 		return Undecided("on the line, this tail's transition narrows too slowly for a sweep; use the bounds command")
 	}
-	// The largest window decides, unless it lacks the trials or the range of λ that a smaller one has.
+	// The largest window decides, unless its trials have not run yet.
 	largest := p.upTo(curves, torus)
 	for last := len(curves) - 1; last > 0 && !largest.Decided(); last-- {
 		if len(curves[last].withTrials(minTrials).Lambdas) >= 2 {
