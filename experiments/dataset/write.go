@@ -1,11 +1,10 @@
 package dataset
 
 import (
-	"bytes"
-	"encoding/csv"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/geosweep/geosweep/experiments/space"
 	"github.com/geosweep/geosweep/harness/sheet"
@@ -59,31 +58,29 @@ type Column struct {
 // as they were given, except that an apostrophe goes before those of [Data.FormulaIDs].
 func (d *Data) LabelsCSV(labels []int8, confidence []float64, more ...Column) []byte {
 	columns := append([]Column{{"confidence", confidence}}, more...)
-	record := []string{"id", "label"}
+	rowBytes := idBytes + labelBytes + len(columns)*len(",0.5000")
+	text := slices.Grow([]byte("id,label"), (1+len(d.IDs))*rowBytes)
 	for _, c := range columns {
-		record = append(record, c.Name)
+		text = appendField(append(text, ','), c.Name)
 	}
-	var text bytes.Buffer
-	text.Grow(len(d.IDs) * (idBytes + labelBytes + len(columns)*len(",0.5000")))
-	w := csv.NewWriter(&text)
-	_ = w.Write(record) // writing to memory does not fail
 	var probabilities probabilityTexts
 	for node, id := range d.IDs {
-		record = append(record[:0], sheet.Text(id), labelText(labels[node]))
+		text = appendField(append(text, '\n'), id)
+		text = strconv.AppendInt(append(text, ','), int64(labels[node]), 10)
 		for _, c := range columns {
-			record = append(record, probabilities.of(c.Values[node]))
+			text = append(append(text, ','), probabilities.of(c.Values[node])...)
 		}
-		_ = w.Write(record)
 	}
-	w.Flush()
-	return text.Bytes()
+	return append(text, '\n')
 }
 
-func labelText(label int8) string {
-	if label < 0 {
-		return "-1"
+// appendField appends a user's text, in quotation marks where a reader would split or trim it.
+func appendField(text []byte, field string) []byte {
+	field = sheet.Text(field)
+	if strings.ContainsAny(field, ",\"\r\n") || field != strings.TrimSpace(field) {
+		field = `"` + strings.ReplaceAll(field, `"`, `""`) + `"`
 	}
-	return strconv.Itoa(int(label))
+	return append(text, field...)
 }
 
 // steps is how many there are from 0 to 1 with four decimals.

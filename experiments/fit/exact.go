@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/geosweep/geosweep/experiments/connect"
 )
 
@@ -17,19 +15,19 @@ import (
 func (s *study) hubs() []Misfit {
 	const tolerated = 2 // times the expected degree, which allows for errors in g and in the locations
 	g := s.graph
-	degrees := make([]float64, g.Len())
+	degrees := make([]int32, g.Len())
 	for _, e := range g.Edges {
 		degrees[e.I]++
 		degrees[e.J]++
 	}
-	hub := floats.MaxIdx(degrees)
+	hub := slices.Index(degrees, slices.Max(degrees))
 	expected := 0.0
 	for node := range g.Len() {
 		if bin := s.binAt(g.Distance2(hub, node)); bin >= 0 {
 			expected += s.bins[bin].share()
 		}
 	}
-	degree, limit := degrees[hub], tolerated*max(expected, 1)
+	degree, limit := float64(degrees[hub]), tolerated*max(expected, 1)
 	// The logarithm of the tail, with Bonferroni's factor for choosing the node, is −z²/2.
 	surprise := degree*math.Log(degree/limit) - (degree - limit) - math.Log(float64(g.Len()))
 	if degree < limit || 2*surprise < plainly*plainly {

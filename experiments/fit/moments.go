@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/geosweep/geosweep/experiments/distinguish"
+	"github.com/geosweep/geosweep/experiments/space"
 )
 
 // The unknown is the contrast κ = δ/(g(1−g)), about half the log odds ratio of an edge. It changes slowly with
@@ -68,13 +69,11 @@ func (w *wedges) trialWeights(contrast []float64) []weights {
 
 // jackknifeBlocks cuts the patch into 8 to 64 blocks. They are far wider than a typical edge, so that their sums
 // are nearly independent.
-func (s *study) jackknifeBlocks() [][]int32 {
-	if s.blocks == nil {
-		cloud := s.wedges.cloud
-		wanted := float64(cloud.Len()) / (16*s.neighbours() + 1)
-		s.blocks = evenBlocks(cloud, allNodes(cloud.Len()), int(min(max(math.Log2(wanted), 3), 6)))
-	}
-	return s.blocks
+func (p *profile) jackknifeBlocks(patch space.Cloud) [][]int32 {
+	const fewestHalvings, mostHalvings, ballsInBlock = 3, 6, 16
+	wanted := float64(patch.Len()) / (ballsInBlock*p.neighbours() + 1)
+	halvings := min(max(math.Log2(wanted), fewestHalvings), mostHalvings)
+	return evenBlocks(patch, allNodes(patch.Len()), int(halvings))
 }
 
 // moments returns the sums for each block and bin, with links weighted by a trial contrast for each bin.
@@ -83,7 +82,7 @@ func (s *study) moments(ctx context.Context, contrast []float64) ([][]moment, er
 	for k, b := range s.bins {
 		shares[k] = b.share()
 	}
-	blocks, ofLinks := s.jackknifeBlocks(), s.wedges.trialWeights(contrast)
+	blocks, ofLinks := s.blocks, s.wedges.trialWeights(contrast)
 	sums := make([][]moment, len(blocks))
 	workers := min(max(s.Workers, 1), len(blocks))
 	err := s.each(workers, func(worker int) error {

@@ -15,8 +15,9 @@ import (
 type limits struct{ nodes, wedges float64 }
 
 var (
-	// fitLimits give the contrast to better than a percent, in a fraction of a second.
-	fitLimits = limits{nodes: 1e5, wedges: 3e7}
+	// fitLimits take about a second at most, and quickLimits a third of that.
+	quickLimits = limits{nodes: 3e4, wedges: 1e7}
+	fitLimits   = limits{nodes: 1e5, wedges: 3e7}
 	// checkLimits are lower, since the check takes several graphs of that size.
 	checkLimits = limits{nodes: 1.7e4, wedges: 6e6}
 )
@@ -146,10 +147,11 @@ func induced(g model.Graph, nodes []int32) model.Graph {
 	for k, node := range nodes {
 		place[node] = int32(k + 1)
 	}
-	var edges []space.Pair
+	// There are at most about this many, and fewer where the nodes are thinned.
+	edges := make([]space.Pair, 0, len(g.Edges)*len(nodes)/g.Len())
 	for _, e := range g.Edges {
-		if i, j := place[e.I], place[e.J]; i > 0 && j > 0 {
-			edges = append(edges, ordered(i-1, j-1))
+		if place[e.I] > 0 && place[e.J] > 0 {
+			edges = append(edges, ordered(place[e.I]-1, place[e.J]-1))
 		}
 	}
 	return model.Graph{Cloud: subcloud(g.Cloud, nodes), Edges: edges}

@@ -44,13 +44,7 @@ func (o Options) newStudy(ctx context.Context, g model.Graph) (*study, error) {
 		return nil, err
 	}
 	s := &study{Options: o, profile: newProfile(c), graph: g}
-	patch := s.choosePatch(g, fitLimits, o.Key.WithText("patch"))
-	near, err := s.pairsBefore(ctx, patch.Cloud, s.nearCells())
-	if err != nil {
-		return nil, err
-	}
-	s.wedges = s.newWedges(patch, near)
-	s.pilot, err = s.runPilot(ctx)
+	patch, err := s.findPatch(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +55,31 @@ func (o Options) newStudy(ctx context.Context, g model.Graph) (*study, error) {
 		s.verdict.Warnings = []string{fmt.Sprintf(text, c.strays, c.longest)}
 	}
 	return s, s.testCommunities(ctx, patch)
+}
+
+// findPatch chooses the part of the graph that gives the triangles, and runs the pilot on it. A large graph with a
+// strong signal gets by with a small one.
+func (s *study) findPatch(ctx context.Context) (model.Graph, error) {
+	const ample = 60 // the pilot's z that gives the contrast to about 1%
+	if float64(s.graph.Len()) > 2*fitLimits.nodes {
+		patch, err := s.tryPatch(ctx, quickLimits)
+		if err != nil || s.pilot.z() > ample {
+			return patch, err
+		}
+	}
+	return s.tryPatch(ctx, fitLimits)
+}
+
+func (s *study) tryPatch(ctx context.Context, most limits) (model.Graph, error) {
+	patch := s.choosePatch(s.graph, most, s.Key.WithText("patch"))
+	near, err := s.pairsBefore(ctx, patch.Cloud, s.nearCells())
+	if err != nil {
+		return patch, err
+	}
+	s.wedges = s.newWedges(patch, near)
+	s.blocks = s.jackknifeBlocks(patch.Cloud)
+	s.pilot, err = s.runPilot(ctx)
+	return patch, err
 }
 
 // testCommunities sets the verdict's test to the strongest of the three.
