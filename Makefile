@@ -5,7 +5,7 @@ FUZZTIME  ?= 30s
 STAMP      = auto
 BUILD      = CGO_ENABLED=0 $(GO) build -buildvcs=$(STAMP)
 
-.PHONY: build quick test lint test-slurm coverage validate fuzz bench bench-scaling
+.PHONY: build quick test test-portable lint test-slurm coverage validate fuzz bench bench-scaling
 
 build: ## bin/geosweep
 	$(BUILD) -o bin/geosweep ./cmd/geosweep
@@ -16,9 +16,13 @@ quick: build ## both transitions of the noisy disk, in results/quick
 test: ## all quick tests
 	$(GO) test ./...
 
+test-portable: ## the loops that processors without AVX2 run give the pinned values too
+	$(GO) test -tags purego -run Revision ./experiments
+
 lint:
 	$(GO) vet -tags slurm,validate ./...
-	$(GO) vet -tags purego ./experiments/space ./experiments/detect/internal/ising
+	$(GO) vet -tags purego ./...
+	GOARCH=arm64 $(GO) vet ./experiments/detect/...
 	$(GOLANGCI) run --build-tags slurm,validate ./...
 
 test-slurm: ## submit, against a Slurm that the test starts on loopback
@@ -39,6 +43,7 @@ fuzz: ## each fuzz target for FUZZTIME
 
 bench: build | $(PYTHON) ## the program beside its peers; the machine should be idle
 	$(GO) run ./bench/speed -program bin/geosweep -python $(PYTHON)
+	$(GO) run ./bench/multiscale
 	$(GO) run ./bench/harness
 	$(GO) run ./bench/files -python $(PYTHON)
 	$(GO) run ./bench/programs -python $(PYTHON)

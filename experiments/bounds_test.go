@@ -32,7 +32,8 @@ func boundsSweep(t *testing.T, text string, set ...string) *Sweep {
 
 func findBounds(t *testing.T, sweep *Sweep, dir string, precision float64, formats ...string) *Report {
 	t.Helper()
-	report, err := sweep.Bounds(t.Context(), dir, BoundsOptions{Precision: precision, Formats: formats, Certify: SkipCertify})
+	options := BoundsOptions{Precision: precision, Formats: formats, Certify: SkipCertify}
+	report, err := sweep.Bounds(t.Context(), dir, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +57,8 @@ func holds(t Threshold, want float64) bool {
 func TestBoundsOfTheNoisyDiskResumeAndRebuild(t *testing.T) {
 	dir, sweep := t.TempDir(), boundsSweep(t, noisyConnection, "d=2")
 	report := findBounds(t, sweep, dir, 0.01)
-	for name, want := range map[string]float64{"lambda0": 0.53052, "lambda1": 1.8631, "lambda1_sdpi": 2.5045, "lambda2": 52.05} {
+	known := map[string]float64{"lambda0": 0.53052, "lambda1": 1.8631, "lambda1_sdpi": 2.5045, "lambda2": 52.05}
+	for name, want := range known {
 		if got := rung(t, report, name); !holds(got, want) || got.Precision() > 0.01 {
 			t.Errorf("%+v, want %g", got, want)
 		}
@@ -125,8 +127,10 @@ func TestBoundsStateTheSpecialCases(t *testing.T) {
 
 func TestBoundsAndARunAgreeOnWhereOverlapReachesHalf(t *testing.T) {
 	set := []string{"n=60", "f_in.p=1", "f_out.p=0", "f_in.radius=log(n)/4", "estimators=propagate"}
-	found := rung(t, findBounds(t, boundsSweep(t, noisyConnection, append(set, "d=2")...), t.TempDir(), 0.05), "half_propagate")
-	swept := rung(t, runText(t, t.TempDir(), append(set, "measure=overlap", "trials=300", "lambda={from=0.6,to=1.4,step=0.1}")...), "half_propagate")
+	models := boundsSweep(t, noisyConnection, append(set, "d=2")...)
+	found := rung(t, findBounds(t, models, t.TempDir(), 0.05), "half_propagate")
+	set = append(set, "measure=overlap", "trials=300", "lambda={from=0.6,to=1.4,step=0.1}")
+	swept := rung(t, runText(t, t.TempDir(), set...), "half_propagate")
 	if found.Precision() > 0.02 || found.Point.N != 60 || !(found.Low < swept.High && swept.Low < found.High) {
 		t.Errorf("bounds gives %+v and a run %+v", found.Estimate, swept.Estimate)
 	}
@@ -158,9 +162,11 @@ func TestARunFindsOnlyWhatItsGridBrackets(t *testing.T) {
 }
 
 func TestAParameterSweepGetsALadderAndAHeatMap(t *testing.T) {
-	report := runText(t, t.TempDir(), "trials=2", "n=30", "lambda=[1,3,6]", "estimators=propagate", "connection.noisy.params={b=[0,0.1,0.2]}", "f_out.p=b")
+	report := runText(t, t.TempDir(), "trials=2", "n=30", "lambda=[1,3,6]", "estimators=propagate",
+		"connection.noisy.params={b=[0,0.1,0.2]}", "f_out.p=b")
 	for _, name := range []string{"heat-by-b-", "sweep-ladder-by-b-"} {
-		if !slices.ContainsFunc(report.Files, func(file string) bool { return strings.HasPrefix(filepath.Base(file), name) }) {
+		named := func(file string) bool { return strings.HasPrefix(filepath.Base(file), name) }
+		if !slices.ContainsFunc(report.Files, named) {
 			t.Errorf("no %s among %v", name, report.Files)
 		}
 	}

@@ -184,7 +184,8 @@ func TestAThresholdOutOfReachLeavesTheOthers(t *testing.T) {
 	if !strings.Contains(sdpi.Note, "out of reach") || !strings.Contains(sdpi.Note, "lambda1_sdpi needs about") {
 		t.Errorf("%+v", sdpi.Estimate)
 	}
-	if !rung(t, report, "lambda0").Decided() || !slices.Contains(report.Files, filepath.Join(report.Dir, thresholdsFile)) {
+	written := slices.Contains(report.Files, filepath.Join(report.Dir, thresholdsFile))
+	if !written || !rung(t, report, "lambda0").Decided() {
 		t.Errorf("wrote only %v", report.Files)
 	}
 }

@@ -54,11 +54,13 @@ func TestPaperPresetsRunAtReducedSizeAndRepeatExactly(t *testing.T) {
 			var tables [2][]byte
 			for i, format := range []string{"png", noFigures} {
 				dir := t.TempDir()
-				report, err := sweep.Run(t.Context(), dir, RunOptions{Options: harness.Options{Workers: 1 + 2*i}, Formats: []string{format}})
+				options := RunOptions{Options: harness.Options{Workers: 1 + 2*i}, Formats: []string{format}}
+				report, err := sweep.Run(t.Context(), dir, options)
 				if err != nil {
 					t.Fatal(err)
 				}
-				if i == 0 && !slices.ContainsFunc(report.Files, func(file string) bool { return filepath.Ext(file) == ".png" }) {
+				isPNG := func(file string) bool { return filepath.Ext(file) == ".png" }
+				if i == 0 && !slices.ContainsFunc(report.Files, isPNG) {
 					t.Errorf("no figure among %v", report.Files)
 				}
 				tables[i], _ = os.ReadFile(filepath.Join(dir, summaryFile))
@@ -76,7 +78,8 @@ func TestPaperMeasuresTakeAnyModel(t *testing.T) {
 		{"f_out.p=0.8", "n=4"},
 		{"f_in={shape='zero'}", "f_out={shape='zero'}"},
 		{"f_in={shape='disk',radius=1}", "f_out={shape='disk',radius=0.5}", "location_noise=[0,0.1]"},
-		{"f_in={shape='annulus',inner=0.9,radius=1}", "f_out={shape='zero'}", "distinguish.g={shape='gaussian',scale=0.3}"},
+		{"f_in={shape='annulus',inner=0.9,radius=1}", "f_out={shape='zero'}",
+			"distinguish.g={shape='gaussian',scale=0.3}"},
 		{"f_in={shape='powerlaw',scale=0.5,exponent=3}", "f_out={shape='exponential',p=0.1,scale=0.3}"},
 		{"f_in={shape='constant',p='4/n'}", "f_out={shape='constant',p='1/n'}", "distinguish.g={shape='zero'}"},
 	} {
@@ -104,10 +107,11 @@ func TestPaperMetricsMatchTheirFormulas(t *testing.T) {
 	for metric, want := range map[string]float64{
 		"degree_in": 0.8 * math.Pi, "degree_out": 0.2 * math.Pi, "degree_in_formula": 0.8 * math.Pi,
 		"pairwise_same_at_1": lambda * 0.34 * lens, "pairwise_different_at_1": lambda * 0.16 * lens,
-		"pairwise_same_bin00_at_1": math.Exp(-lambda * 0.34 * lens), "pairwise_different_bin00_at_1": math.Exp(-lambda * 0.16 * lens),
-		"pairwise_error_at_1": (math.Exp(-lambda*0.34*lens) + 1 - math.Exp(-lambda*0.16*lens)) / 2,
-		"flow_joined_at_0":    1 - math.Exp(-lambda*0.6*math.Pi),
-		"triangles_planted":   triples * 0.152, "triangles_average": triples * 0.125, "triangles_given": triples * 0.027,
+		"pairwise_same_bin00_at_1":      math.Exp(-lambda * 0.34 * lens),
+		"pairwise_different_bin00_at_1": math.Exp(-lambda * 0.16 * lens),
+		"pairwise_error_at_1":           (math.Exp(-lambda*0.34*lens) + 1 - math.Exp(-lambda*0.16*lens)) / 2,
+		"flow_joined_at_0":              1 - math.Exp(-lambda*0.6*math.Pi),
+		"triangles_planted":             triples * 0.152, "triangles_average": triples * 0.125, "triangles_given": triples * 0.027,
 		"triples_z_average": 0, "triples_level": 0.2, "profile_level": 0.2, "profile_power": 1,
 	} {
 		rows := report.Table.Curve(report.Points[0].Place(), metric)
@@ -123,7 +127,8 @@ func TestGridDiagnosticsDescribeTheEstimator(t *testing.T) {
 		rows := report.Table.Curve(report.Points[0].Place(), metric)
 		return []float64{rows[0].Mean, rows[1].Mean}
 	}
-	if good := curve("gbg_good_cells"); good[0] > 0.2 || good[1] < 0.8 || !slices.Equal(curve("gbg_overlap"), curve("overlap_gbg")) {
+	good := curve("gbg_good_cells")
+	if good[0] > 0.2 || good[1] < 0.8 || !slices.Equal(curve("gbg_overlap"), curve("overlap_gbg")) {
 		t.Errorf("good cells %v; overlap %v against %v", good, curve("gbg_overlap"), curve("overlap_gbg"))
 	}
 }
@@ -131,10 +136,12 @@ func TestGridDiagnosticsDescribeTheEstimator(t *testing.T) {
 func TestBadSettingsOfMeasuresAreRefused(t *testing.T) {
 	for setting, want := range map[string]string{
 		"flow.distance=9": "half the window", "flow.distance=-1": "negative", "pairwise.distance=9": "does not fit",
-		"distinguish.level=1": "level", "distinguish.longest_side=-1": "side", "distinguish.g={shape='disk',radius=9}": "g: the range",
+		"distinguish.level=1": "level", "distinguish.longest_side=-1": "side",
+		"distinguish.g={shape='disk',radius=9}": "g: the range",
 	} {
 		measure, _, _ := strings.Cut(setting, ".")
-		if _, err := Parse("small", []byte(smallSweep), Options{Set: []string{"measure=" + measure, setting}}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Parse("small", []byte(smallSweep), Options{Set: []string{"measure=" + measure, setting}})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", setting, err)
 		}
 	}

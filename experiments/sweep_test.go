@@ -94,9 +94,10 @@ func TestEveryShapeGivesItsDegreeFromAConfig(t *testing.T) {
 		if !known {
 			t.Fatalf("shape %s needs a case here", shape.Name)
 		}
-		report := runSweep(t, t.TempDir(), "measure=percolation", "trials=300", "d=1", "lambda=3", "f_out={shape='zero'}",
-			"f_in={shape='"+shape.Name+"'"+c.keys+"}")
-		if row := report.Table.Curve(report.Points[0].Place(), "info_degree")[0]; math.Abs(row.Mean-3*c.integral) > 4*row.Stderr {
+		report := runSweep(t, t.TempDir(), "measure=percolation", "trials=300", "d=1", "lambda=3",
+			"f_out={shape='zero'}", "f_in={shape='"+shape.Name+"'"+c.keys+"}")
+		row := report.Table.Curve(report.Points[0].Place(), "info_degree")[0]
+		if math.Abs(row.Mean-3*c.integral) > 4*row.Stderr {
 			t.Errorf("%s: degree %v, want %g", shape.Name, row.Estimate, 3*c.integral)
 		}
 	}
@@ -108,7 +109,8 @@ func TestTinySamplesAndEqualFunctionsHaveDefinedValues(t *testing.T) {
 		names = append(names, e.Name)
 	}
 	for _, out := range []string{"f_out.p=0.2", "f_out.p=0.8"} {
-		report := runSweep(t, t.TempDir(), out, "measure=percolation,sdpi,overlap", "boundary=box,torus", "estimators="+strings.Join(names, ","))
+		report := runSweep(t, t.TempDir(), out, "measure=percolation,sdpi,overlap", "boundary=box,torus",
+			"estimators="+strings.Join(names, ","))
 		if rows, want := len(report.Table.Rows), 2*3*(10+3*len(names)); rows != want {
 			t.Errorf("%s: %d rows, want %d", out, rows, want)
 		}
@@ -126,7 +128,8 @@ func TestEveryMeasureGivesTheSameRowsAloneAndInCompany(t *testing.T) {
 		names = append(names, m.Name)
 	}
 	together := map[string]string{}
-	for _, row := range runSweep(t, t.TempDir(), "trials=3", "lambda=[1, 3, 4]", "measure="+strings.Join(names, ",")).Table.Rows {
+	all := runSweep(t, t.TempDir(), "trials=3", "lambda=[1, 3, 4]", "measure="+strings.Join(names, ","))
+	for _, row := range all.Table.Rows {
 		key := fmt.Sprint(row.Metric.Name, " ", row.Lambda)
 		if together[key] != "" {
 			t.Errorf("%s of %s is there twice", key, row.Measure)
@@ -165,7 +168,9 @@ func TestSeedsShareNoSample(t *testing.T) {
 func TestSettingsRerunOnlyWhatTheyAffect(t *testing.T) {
 	dir, base := t.TempDir(), []string{"lambda=3", "estimators=multiscale,propagate,blockmodel"}
 	runSweep(t, dir, base...)
-	for set, want := range map[string]int{"location_noise=0": 0, "effort=2": 20, "location_noise=[0, 0.1]": 20, "measure=sdpi,overlap": 10} {
+	for set, want := range map[string]int{
+		"location_noise=0": 0, "effort=2": 20, "location_noise=[0, 0.1]": 20, "measure=sdpi,overlap": 10,
+	} {
 		if ran := runSweep(t, dir, append(base, set)...).Progress.Ran; ran != want {
 			t.Errorf("%s: ran %d trials, want %d", set, ran, want)
 		}
@@ -173,8 +178,10 @@ func TestSettingsRerunOnlyWhatTheyAffect(t *testing.T) {
 }
 
 func TestAFailingEstimatorIsReportedAndTheRestGoOn(t *testing.T) {
-	broken := detect.Estimator{Name: "mine", Estimate: func(context.Context, detect.Input) (detect.Result, error) { return detect.Result{}, nil }}
-	dir, options := t.TempDir(), Options{Set: []string{"lambda=3", "estimators=mine,propagate"}, Estimators: []detect.Estimator{broken}}
+	noLabels := func(context.Context, detect.Input) (detect.Result, error) { return detect.Result{}, nil }
+	broken := detect.Estimator{Name: "mine", Estimate: noLabels}
+	dir := t.TempDir()
+	options := Options{Set: []string{"lambda=3", "estimators=mine,propagate"}, Estimators: []detect.Estimator{broken}}
 	report, err := trySweep(t, dir, options)
 	failures, _ := os.ReadFile(filepath.Join(dir, failuresFile))
 	if !errors.Is(err, ErrFailedTrials) || report.Progress != (harness.Progress{Ran: 20, Failed: 10}) ||
@@ -215,7 +222,8 @@ func TestTheReportIsRefreshedDuringARun(t *testing.T) {
 func TestAReportLeavesNoStaleFigureAndKeepsTheUsers(t *testing.T) {
 	dir := t.TempDir()
 	draw := func(name string, formats ...string) []string {
-		sweep, err := Parse("small", []byte(smallSweep), Options{Set: []string{"measure=percolation", "connection.name=" + name}})
+		set := []string{"measure=percolation", "connection.name=" + name}
+		sweep, err := Parse("small", []byte(smallSweep), Options{Set: set})
 		if err == nil {
 			_, err = sweep.Run(t.Context(), dir, RunOptions{Formats: formats})
 		}
@@ -229,7 +237,8 @@ func TestAReportLeavesNoStaleFigureAndKeepsTheUsers(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, figuresDir, "mine.png"), nil, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := draw("../new"), []string{"mine.png", "percolation-new-d2-torus.png", "percolation-new-d2-torus.svg"}; !slices.Equal(got, want) {
+	want := []string{"mine.png", "percolation-new-d2-torus.png", "percolation-new-d2-torus.svg"}
+	if got := draw("../new"); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -252,12 +261,14 @@ func TestAFolderOfFormatOneStillOpens(t *testing.T) {
 func TestAForecastCountsWhatIsLeft(t *testing.T) {
 	dir := t.TempDir()
 	runSweep(t, dir, "measure=percolation")
-	sweep, err := Parse("small", []byte(smallSweep), Options{Set: []string{"trials=30", "n=[50, 1e5]", "estimators=propagate"}})
+	set := []string{"trials=30", "n=[50, 1e5]", "estimators=propagate"}
+	sweep, err := Parse("small", []byte(smallSweep), Options{Set: set})
 	if err != nil {
 		t.Fatal(err)
 	}
 	f, err := sweep.Forecast(t.Context(), dir, 1)
-	if total := harness.Total(f.Work); err != nil || total.Wanted != 240 || total.Left != 230 || !(f.Seconds > 0) || f.Bytes < 3e5*64 {
+	total := harness.Total(f.Work)
+	if err != nil || total.Wanted != 240 || total.Left != 230 || !(f.Seconds > 0) || f.Bytes < 3e5*64 {
 		t.Errorf("total %+v, %g s, %g bytes, %v", total, f.Seconds, f.Bytes, err)
 	}
 }

@@ -24,33 +24,39 @@ func checkCommand() *cobra.Command {
 			if err != nil {
 				return checkForBounds(c, args[0], flags, err)
 			}
-			w, dir, points := c.OutOrStdout(), flags.dir(sweep.Config.Name), 0
-			for _, p := range sweep.Points {
-				points += len(p.Lambdas)
-			}
-			fmt.Fprintf(w, "%s is valid: %s points, into %s\n\n", sweep.Config.File, count(points), dir)
-			forecast, err := sweep.Forecast(c.Context(), dir, workers)
-			if err != nil {
-				return err
-			}
-			if err := printWork(w, forecast.Work); err != nil {
-				return err
-			}
-			about := "about"
-			if forecast.AtLeast {
-				about = "at least"
-			}
-			fmt.Fprintf(w, "\n%s\nexpected time: %s %s with --workers %d\nexpected memory: about %s\n", trialsLine(forecast.Work),
-				about, duration(forecast.Seconds), forecast.Workers, humanize.SIWithDigits(forecast.Bytes, 1, "B"))
-			if sweep.Config.Precision > 0 {
-				fmt.Fprintf(w, "that is for all trials: points that reach precision = %g stop sooner\n", sweep.Config.Precision)
-			}
-			return forecast.Refusal
+			return checkSweep(c, sweep, flags.dir(sweep.Config.Name), workers)
 		},
 	}
 	flags.addTo(c)
 	addWorkersFlag(c, &workers)
 	return c
+}
+
+func checkSweep(c *cobra.Command, sweep *experiments.Sweep, dir string, workers int) error {
+	w := c.OutOrStdout()
+	points := 0
+	for _, p := range sweep.Points {
+		points += len(p.Lambdas)
+	}
+	fmt.Fprintf(w, "%s is valid: %s points, into %s\n\n", sweep.Config.File, count(points), dir)
+	forecast, err := sweep.Forecast(c.Context(), dir, workers)
+	if err != nil {
+		return err
+	}
+	if err := printWork(w, forecast.Work); err != nil {
+		return err
+	}
+	about := "about"
+	if forecast.AtLeast {
+		about = "at least"
+	}
+	fmt.Fprintf(w, "\n%s\n", trialsLine(forecast.Work))
+	fmt.Fprintf(w, "expected time: %s %s with --workers %d\n", about, duration(forecast.Seconds), forecast.Workers)
+	fmt.Fprintf(w, "expected memory: about %s\n", humanize.SIWithDigits(forecast.Bytes, 1, "B"))
+	if precision := sweep.Config.Precision; precision > 0 {
+		fmt.Fprintf(w, "that is for all trials: points that reach precision = %g stop sooner\n", precision)
+	}
+	return forecast.Refusal
 }
 
 // checkForBounds describes what bounds would do with a config that is no sweep. For any other it returns the error

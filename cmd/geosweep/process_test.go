@@ -64,7 +64,9 @@ func TestFiftyKillsChangeNoByte(t *testing.T) {
 		before, _ := harness.LastWrite(dir)
 		command := start(t, runCurve(dir, "--set", trials, "--workers", "1")...)
 		if i%5 == 0 && i < 25 { // on any machine, some kills come after new trials were stored
-			waitUntil(t, "a write", func() bool { return storedSince(dir, before)() || fileExists(filepath.Join(dir, "summary.csv")) })
+			waitUntil(t, "a write", func() bool {
+				return storedSince(dir, before)() || fileExists(filepath.Join(dir, "summary.csv"))
+			})
 		}
 		time.Sleep(time.Duration(random.Int64N(int64(40 * time.Millisecond))))
 		_ = command.Process.Kill() // it may have finished
@@ -87,7 +89,8 @@ func fileExists(path string) bool {
 func TestSevenShardsChangeNoByte(t *testing.T) {
 	for _, precision := range []string{"precision=0", "precision=0.06"} {
 		sets := []string{"--set", precision, "--set", "trials=300"}
-		want, shared, merged := unbrokenSummary(t, sets...), t.TempDir(), []string{"report", "--format", "none", t.TempDir()}
+		want, shared := unbrokenSummary(t, sets...), t.TempDir()
+		merged := []string{"report", "--format", "none", t.TempDir()}
 		var together []*exec.Cmd
 		for i := range 7 {
 			shard, own := append([]string{"--shard", fmt.Sprint(i, "/7")}, sets...), t.TempDir()
@@ -138,7 +141,8 @@ func TestAFullDiskEndsTheRunAndLosesNothingWritten(t *testing.T) {
 	if exitStatus(err) != 1 || !strings.Contains(string(output), syscall.EFBIG.Error()) {
 		t.Errorf("got %v: %s", err, output)
 	}
-	if output := geosweep(t, runCurve(dir)...); strings.Contains(output, "reused 0") || summaryOf(t, dir) != unbrokenSummary(t) {
-		t.Errorf("the next run did not resume to the same summary: %s", output)
+	resumed := geosweep(t, runCurve(dir)...)
+	if strings.Contains(resumed, "reused 0") || summaryOf(t, dir) != unbrokenSummary(t) {
+		t.Errorf("the next run did not resume to the same summary: %s", resumed)
 	}
 }

@@ -45,7 +45,8 @@ func checkTwoProcessors(t *testing.T, other ...string) {
 		t.Error("the order of merging changes the tables")
 	}
 
-	resume := exec.Command("geosweep", "run", "testdata/processors.toml", "--no-report", "--shard", "1/2", "--out", there)
+	resume := exec.Command("geosweep", "run", "testdata/processors.toml",
+		"--no-report", "--shard", "1/2", "--out", there)
 	output, err := resume.CombinedOutput()
 	if err != nil || !strings.Contains(string(output), "ran 0 trials") || strings.Contains(string(output), "replaces") {
 		t.Errorf("resuming the other processor's shard: %v: %s", err, output)

@@ -163,7 +163,8 @@ func TestSlurm(t *testing.T) {
 	// This cluster enforces no limit on memory, so only the job's variables tell a shard that it has too little.
 	for _, memory := range []string{"--mem=30M", "--mem-per-cpu=15M"} {
 		dir := t.TempDir()
-		geosweep(t, "submit", "testdata/curve.toml", "--out", dir, "--shards", "1", "--set", "n=1e6", "--set", "trials=1",
+		geosweep(t, "submit", "testdata/curve.toml", "--out", dir, "--shards", "1",
+			"--set", "n=1e6", "--set", "trials=1",
 			"--format=none", "--", "-c", "2", memory)
 		waitForJobs(t)
 		logs, _ := filepath.Glob(filepath.Join(dir, "slurm", "shard-*.log"))

@@ -58,7 +58,7 @@ func printStatus(c *cobra.Command, dir string) error {
 
 func printUnplanned(c *cobra.Command, r *experiments.Report) {
 	if r.Unplanned > 0 {
-		fmt.Fprintf(c.OutOrStdout(), "the journal also keeps %s results from outside this sweep: run a config that asks for them to report them\n",
-			count(r.Unplanned))
+		fmt.Fprintf(c.OutOrStdout(), "the journal also keeps %s results from outside this sweep: "+
+			"run a config that asks for them to report them\n", count(r.Unplanned))
 	}
 }

@@ -17,7 +17,8 @@ func Migrate(plan *search.Plan, bounds Request) {
 	recorded := map[string]bool{}
 	for _, m := range Models(Request{}, bounds) {
 		for _, s := range Searches([]Model{m}, plan.Config.Precision) {
-			cells := slices.DeleteFunc(slices.Clone(plan.Unkeyed), func(c harness.Cell) bool { return !chosenBy(s, m, c) })
+			ofAnother := func(c harness.Cell) bool { return !chosenBy(s, m, c) }
+			cells := slices.DeleteFunc(slices.Clone(plan.Unkeyed), ofAnother)
 			if len(cells) == 0 || recorded[s.Key] {
 				continue
 			}

@@ -15,7 +15,8 @@ func KnownEstimators(own []detect.Estimator) ([]detect.Estimator, error) {
 	all := slices.Clone(detect.Estimators)
 	for _, e := range own {
 		if !estimatorName.MatchString(e.Name) || e.Estimate == nil {
-			return nil, fmt.Errorf("estimator %q needs an Estimate function and a name of letters, digits, _, . and -", e.Name)
+			return nil, fmt.Errorf("estimator %q needs an Estimate function and a name of letters, digits, _, . and -",
+				e.Name)
 		}
 		if _, taken := FindEstimator(all, e.Name); taken {
 			return nil, fmt.Errorf("there already is an estimator named %q: choose another name", e.Name)
