@@ -63,7 +63,7 @@ func TestBoundsOfTheNoisyDiskResumeAndRebuild(t *testing.T) {
 			t.Errorf("%+v, want %g", got, want)
 		}
 	}
-	if len(report.Thresholds) != 4 || len(report.Files) != 7 {
+	if len(report.Thresholds) != 4 || len(report.Files) != 5 { // two tables, the ladder and two crossings
 		t.Errorf("%d thresholds, and the files %v", len(report.Thresholds), report.Files)
 	}
 	first, _ := os.ReadFile(filepath.Join(dir, thresholdsFile))

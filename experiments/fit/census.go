@@ -34,7 +34,7 @@ const (
 )
 
 func (o Options) takeCensus(ctx context.Context, whole model.Graph) (*census, error) {
-	median, longest, strays := edgeLengths(whole)
+	median, longest, strays := o.edgeLengths(whole)
 	if len(whole.Edges) < FewestEdges || longest == 0 {
 		return nil, fmt.Errorf("%w: that takes at least %d, between nodes that are apart", ErrTooFewEdges, FewestEdges)
 	}

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/geosweep/geosweep/experiments/dataset"
 	"github.com/geosweep/geosweep/experiments/detect"
 	"github.com/geosweep/geosweep/experiments/fit"
@@ -54,20 +56,40 @@ func (d *Detection) run(ctx context.Context) error {
 		return err
 	}
 	key := random.NewKey(d.request.Point.Seed)
-	judge := d.checkFunctions
+	chooseModel := d.takeFunctions
 	if d.request.Config == "" {
-		judge = d.fitFunctions
+		chooseModel = d.fitFunctions
 	}
-	if err := judge(ctx, fit.Options{Key: key.WithText("fit"), Workers: d.request.workers()}); err != nil {
+	judge, err := chooseModel(ctx, fit.Options{Key: key.WithText("fit"), Workers: d.request.workers()})
+	if err != nil {
 		return err
+	}
+
+	// Each of the two leaves cores idle at times, so they run side by side.
+	work, ctx := errgroup.WithContext(ctx)
+	if d.request.workers() == 1 || d.onGlobe() {
+		work.SetLimit(1)
+	}
+	work.Go(func() error { return judge(ctx) })
+	work.Go(func() error { return d.label(ctx, key.WithText("estimate")) })
+	if err := work.Wait(); err != nil {
+		return err
+	}
+
+	d.ConfidenceIfModel = d.Confidence
+	if !d.Stands() {
+		d.Confidence = slices.Repeat([]float64{0.5}, d.Graph.Len())
 	}
 	if d.isThin() {
 		const text = "along one axis the nodes span only %.3g, less than a typical edge, " +
 			"so the bounds do not apply: consider leaving out that coordinate"
 		d.Warnings = append(d.Warnings, fmt.Sprintf(text, d.Graph.Thickness()))
 	}
-	return d.label(ctx, key.WithText("estimate"))
+	return nil
 }
+
+// judgement sets a detection's Verdict, once its Model is known.
+type judgement func(context.Context) error
 
 func (d *Detection) read(ctx context.Context) (err error) {
 	r := d.request
@@ -84,29 +106,39 @@ func (d *Detection) read(ctx context.Context) (err error) {
 	return err
 }
 
-func (d *Detection) fitFunctions(ctx context.Context, options fit.Options) (err error) {
+func (d *Detection) fitFunctions(ctx context.Context, options fit.Options) (judgement, error) {
 	if d.request.Boundary == "" {
 		if err := d.Graph.CheckBox(); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	if d.Fit, err = options.Functions(ctx, d.Graph.Graph); err != nil {
-		return err
+	draft, err := options.Draft(ctx, d.Graph.Graph)
+	if err != nil {
+		return nil, err
 	}
-	d.Model = model.Model{Window: d.Graph.Map.Window, Functions: d.Fit.Functions}
-	d.Verdict = d.Fit.Verdict
-	return nil
+	d.Model = model.Model{Window: d.Graph.Map.Window, Functions: draft.Functions()}
+	return func(ctx context.Context) (err error) {
+		if d.Fit, err = draft.Check(ctx); err == nil {
+			d.Verdict = d.Fit.Verdict
+		}
+		return err
+	}, nil
 }
 
-func (d *Detection) checkFunctions(ctx context.Context, options fit.Options) (err error) {
+func (d *Detection) takeFunctions(_ context.Context, options fit.Options) (_ judgement, err error) {
 	p := d.request.Point
 	d.Model = model.Model{Window: d.Graph.Map.Window, Functions: p.Model.Functions}
 	leftOut := 0
 	if p.LocationNoise == 0 {
 		if leftOut, err = d.Graph.CheckEdges(d.Model.Functions); err != nil {
-			return err
+			return nil, err
 		}
 	}
+	return func(ctx context.Context) error { return d.checkFunctions(ctx, options, leftOut) }, nil
+}
+
+func (d *Detection) checkFunctions(ctx context.Context, options fit.Options, leftOut int) (err error) {
+	p := d.request.Point
 	if d.Verdict, err = options.Check(ctx, d.Graph.Graph, d.Model.Functions, p.LocationNoise); err != nil {
 		return err
 	}
@@ -126,6 +158,9 @@ func (d *Detection) isThin() bool {
 	return thickness < d.Length/2 && thickness < d.Model.Window.Side/4
 }
 
+// onGlobe reports whether the nodes stay on the sphere. The estimator then needs the verdict's density in space.
+func (d *Detection) onGlobe() bool { return d.Graph.Window.D != d.Model.Window.D }
+
 func (d *Detection) label(ctx context.Context, key random.Key) (err error) {
 	p := d.request.Point
 	in := detect.Input{
@@ -133,7 +168,7 @@ func (d *Detection) label(ctx context.Context, key random.Key) (err error) {
 		Effort: cmp.Or(d.request.Effort, p.Effort), LocationNoise: p.LocationNoise,
 		Key: key, Workers: d.request.workers(),
 	}
-	if d.Graph.Window.D != d.Model.Window.D { // on a globe, the estimator needs the density in space
+	if d.onGlobe() {
 		in.Lambda = d.Intensity
 	}
 	if d.Result, err = d.request.Estimator.Estimate(ctx, in); err != nil {
@@ -142,10 +177,6 @@ func (d *Detection) label(ctx context.Context, key random.Key) (err error) {
 	nodes := in.Graph.Len()
 	if len(d.Labels) != nodes || len(d.Confidence) != nodes {
 		return fmt.Errorf("estimator %s must give each of the %d nodes a label and a confidence", d.Estimator, nodes)
-	}
-	d.ConfidenceIfModel = d.Confidence
-	if !d.Stands() {
-		d.Confidence = slices.Repeat([]float64{0.5}, nodes)
 	}
 	return nil
 }
