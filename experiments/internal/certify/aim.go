@@ -94,7 +94,8 @@ func (a *aim) take(ctx context.Context, lab Lab, stage int, work float64) (_ sho
 	if a.work > 0 {
 		rise = math.Log(work / a.work)
 	}
-	last, expectedFall := a.lambda, a.follow(rise)
+	last := a.lambda
+	expectedFall := a.follow(rise)
 	a.work = 0
 	if err := a.chooseEffort(ctx, lab, stage, work/pilotRatio); err != nil {
 		return shot{}, false, err

@@ -165,6 +165,27 @@ func TestTheSearchTurnsWorkIntoABound(t *testing.T) {
 	}
 }
 
+// With too high a slope, the pilots' steps are too short to reach the intensity that they seek.
+func TestPilotsLearnTheSlope(t *testing.T) {
+	const seeds, stages = 10, 8
+	excess := 0.0
+	for seed := range uint64(seeds) {
+		lab := newCoinLab(planarRate, math.Inf(1))
+		lab.seed = seed
+		a := newAim(lab.model)
+		for stage := range stages {
+			if _, found, err := a.take(t.Context(), lab, stage, usualWork(stage)); !found {
+				t.Fatalf("stage %d found no intensity: %v", stage, err)
+			}
+		}
+		truth := 1.5 * a.lambda / (a.lambda - planarThreshold)
+		excess += math.Log(a.slope/truth) / seeds
+	}
+	if math.Abs(excess) > math.Log(1.4) {
+		t.Errorf("the slope is %.2f times the true one", math.Exp(excess))
+	}
+}
+
 func TestAStoppedSearchResumesTheSameAttempts(t *testing.T) {
 	whole, parts := newCoinLab(planarRate, math.Inf(1)), newCoinLab(planarRate, 0)
 	want := whole.search(t, DefaultStages)
