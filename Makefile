@@ -16,8 +16,9 @@ quick: build ## both transitions of the noisy disk, in results/quick
 test: ## all quick tests
 	$(GO) test ./...
 
-test-portable: ## the loops that processors without AVX2 run give the pinned values too
+test-portable: ## the portable loops give the pinned values too, and so do the NEON loops under qemu-user
 	$(GO) test -tags purego -run Revision ./experiments
+	GOARCH=arm64 CGO_ENABLED=0 $(GO) test -exec qemu-aarch64 -run SameBits ./experiments/detect/...
 
 lint:
 	$(GO) vet -tags slurm,validate ./...

@@ -91,6 +91,17 @@ func gather(sums *[replicas / 4]uint64, quads []quad, spins []uint32) {
 		q := &quads[k]
 		a, b, c, d := spread(spins[q.to[0]]), spread(spins[q.to[1]]), spread(spins[q.to[2]]), spread(spins[q.to[3]])
 		ja, jb, jc, jd := uint64(q.j[0]), uint64(q.j[1]), uint64(q.j[2]), uint64(q.j[3])
+		if (ja^jb)|(ja^jc)|(ja^jd) == 0 {
+			// Disks give equal couplings. Their neighbours are counted first, for two words at a time.
+			const nibbleOnes, laneNibbles, half = laneOnes * 0x11, laneOnes * 0xf, replicas / 8
+			for w := range half {
+				counts := a&nibbleOnes + b&nibbleOnes + c&nibbleOnes + d&nibbleOnes
+				sums[w] += counts & laneNibbles * ja
+				sums[w+half] += counts >> 4 & laneNibbles * ja
+				a, b, c, d = a>>1, b>>1, c>>1, d>>1
+			}
+			continue
+		}
 		for w := range sums {
 			sums[w] += a&laneOnes*ja + b&laneOnes*jb + c&laneOnes*jc + d&laneOnes*jd
 			a, b, c, d = a>>1, b>>1, c>>1, d>>1
@@ -100,14 +111,20 @@ func gather(sums *[replicas / 4]uint64, quads []quad, spins []uint32) {
 
 // balanced returns a node's new spins under the balance, and moves its charge from the old ones to them.
 func (k *kernel) balanced(sums *[replicas / 4]uint64, p push, old uint32) (spins uint32) {
-	total := &k.totals[p.group]
-	total.add(p.amount, ^old)
-	for at, replica := range &replicaOfTotal {
-		lane := uint16(sums[replica%8] >> [4]uint8{0, 32, 16, 48}[replica/8%4])
-		// The half makes up for the noise having been rounded down. The conversion forbids a fused multiply-add.
-		against := float32(p.gain*total[at]) - (float32(lane) - (2*noiseOffset - 0.5))
-		spins |= math.Float32bits(against) >> 31 << (replica & 31)
+	var fields [replicas]uint16 // by replica
+	for w, word := range sums {
+		fields[w], fields[w+16] = uint16(word), uint16(word>>16)
+		fields[w+8], fields[w+24] = uint16(word>>32), uint16(word>>48)
 	}
-	total.add(p.amount, spins)
+	total, signed := &k.totals[p.group], [2]float32{-p.amount, p.amount}
+	for at, replica := range &replicaOfTotal {
+		replica &= replicas - 1 // which tells the compiler that it needs no check
+		others := total[at] - signed[old>>replica&1]
+		// The half makes up for the noise having been rounded down. The conversion forbids a fused multiply-add.
+		against := float32(p.gain*others) - (float32(fields[replica]) - (2*noiseOffset - 0.5))
+		spin := math.Float32bits(against) >> 31
+		spins |= spin << replica
+		total[at] = others + signed[spin]
+	}
 	return spins
 }

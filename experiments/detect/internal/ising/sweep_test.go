@@ -51,8 +51,12 @@ func TestEveryVersionOfTheKernelGivesTheSameBits(t *testing.T) {
 	for _, groups := range []int{0, 5} {
 		for _, scale := range []float32{1, 30, 1e6} {
 			g := randomGraph(random.NewKey(6).Rand(), 300, 900, groups)
-			for k := range g.parts[0].links {
-				g.parts[0].links[k].j *= scale
+			links := g.parts[0].links
+			for k := range links {
+				links[k].j *= scale
+				if k%20 >= 10 { // runs of equal couplings, as disks have
+					links[k].j = links[k-1].j
+				}
 			}
 			for i := range g.charges {
 				g.charges[i].amount = float32(i%7-2) / 3
