@@ -21,7 +21,7 @@ const (
 	// criticalRate is about the rate of bad pairs at the threshold, for blocks of any size.
 	criticalRate = 0.2
 	// aimedRate is a little below the rate at which an attempt is cheapest, which makes room for errors of the aim.
-	aimedRate = 0.0008
+	aimedRate = 0.0006
 	// pilotRatio is the work of an attempt's trial over that of a pilot's.
 	pilotRatio = 5
 	// A stage runs batches of pilotTrials until nearBatches of them were near the aim. They hold some 16 bad pairs.
