@@ -21,7 +21,7 @@ const (
 	DefaultBudget    = search.DefaultBudget
 )
 
-// SkipCertify, as [BoundsOptions.Certify], leaves out the search for lambda2_certified.
+// SkipCertify is the [BoundsOptions.Certify] that leaves out the search for lambda2_certified.
 const SkipCertify time.Duration = -1
 
 // BoundsOptions says how to find thresholds. Without a Deadline, each but lambda2_certified gets [DefaultBudget].

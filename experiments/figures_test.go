@@ -211,7 +211,7 @@ func TestManyModelsGiveAComparisonAndFewDiagnostics(t *testing.T) {
 	// A far weaker upper bound must not crush the rest.
 	for i, l := range report.ladders[3:] {
 		better := Threshold{Name: "better", Label: "better", Kind: "upper", Estimate: threshold.Exact(4, "")}
-		report.ladders[3+i].Thresholds = append(l.Thresholds, better)
+		report.ladders[3+i].Thresholds = slices.Concat(l.Thresholds, []Threshold{better})
 	}
 	figures := report.charts().Figures()
 	if len(figures) != 5 || figures[0].Name != "ladder-comparison" || len(figures[0].Panels[0].Y.Ticks) != 6 {

@@ -24,8 +24,8 @@ func InOrder(lower, upper Estimate) (Estimate, Estimate) {
 		return lower, upper
 	}
 	if lower.Value > upper.Value {
-		lowerVariance := math.Pow(lower.High-lower.Low, 2)
-		upperVariance := math.Pow(upper.High-upper.Low, 2)
+		lowerWidth, upperWidth := lower.High-lower.Low, upper.High-upper.Low
+		lowerVariance, upperVariance := lowerWidth*lowerWidth, upperWidth*upperWidth
 		share := 0.5 // of the gap, by which the upper value rises
 		if lowerVariance != upperVariance {
 			share = upperVariance / (lowerVariance + upperVariance)

@@ -70,12 +70,12 @@ func (s signal) score(from, to int) float64 {
 
 // sides reports whether the signal is clearly negative somewhere before point k, and clearly positive from it on.
 func (s signal) sides(k int) (below, above bool) {
-	clear := evidenceMargin * criticalValue(s.units)
+	margin := evidenceMargin * criticalValue(s.units)
 	for i := 0; i < k && !below; i++ {
-		below = min(s.score(i, i+1), s.score(i, min(k, i+evidenceRun))) < -clear
+		below = min(s.score(i, i+1), s.score(i, min(k, i+evidenceRun))) < -margin
 	}
 	for end := k + 1; end <= len(s.observed) && !above; end++ {
-		above = max(s.score(end-1, end), s.score(max(k, end-evidenceRun), end)) > clear
+		above = max(s.score(end-1, end), s.score(max(k, end-evidenceRun), end)) > margin
 	}
 	return below, above
 }
