@@ -12,7 +12,13 @@ import (
 
 func TestCouplingTableMatchesItsFunction(t *testing.T) {
 	ring := connect.Pair{In: connect.Disk{P: 1, Radius: 1}, Out: connect.Annulus{P: 0.3, Inner: 0.203, Radius: 0.207}}
-	for _, f := range []connect.Pair{noisyDisk, nestedDisks, gaussians, exponentials, powerLaws(3), ring} {
+	// The tooth lies within one half of a bin, and leaves the line only just after its step.
+	tooth := connect.Table{R: []float64{0, 1.001, 1.001, 1.007, 2}, P: []float64{0.5, 0.5, 0.9, 0.5, 0.5}}
+	wave, _ := connect.Tabulate(func(r float64) float64 { return 0.6 + 0.2*math.Sin(3*r) }, 1.7)
+	for _, f := range []connect.Pair{
+		noisyDisk, nestedDisks, gaussians, exponentials, powerLaws(3), ring,
+		{In: tooth, Out: noisyDisk.Out}, {In: wave, Out: noisyDisk.Out},
+	} {
 		ofEdge := func(r float64) float64 { return coupling(f.At(r)) }
 		ofNonEdge := func(r float64) float64 {
 			in, out := f.At(r)
@@ -46,7 +52,7 @@ func TestMultiscaleGivesTheSameBitsEverywhere(t *testing.T) {
 		{torus(powerLaws(3), 2, 1000, 1.2), 0, 0x678cf5fbce4699f2},
 		{torus(constants(0.01, 0.002), 1, 1000, 1), 0, 0x9cd5b42e098974d},
 		{box(disks(0.9, 0), 2, 300, 2), 0, 0x4a797708554f8eb7},
-		{box(noisyDisk, 2, 200, 5), 0.5, 0x5dc2cfeef45800b6},
+		{box(noisyDisk, 2, 200, 5), 0.5, 0x656a8cf57106288f},
 		{box(exponentials, 2, 8, 1.5), 0, 0x62a309e6cc4c7771},
 	} {
 		for _, workers := range []int{1, 3} {

@@ -2,7 +2,6 @@ package detect
 
 import (
 	"math"
-	"slices"
 
 	"github.com/geosweep/geosweep/experiments/space"
 )
@@ -38,14 +37,37 @@ func newCouplingTable(exact func(r float64) float64, end float64, breaks []float
 	t.perLength, t.bins = couplingBins/end, make([]couplingBin, couplingBins)
 	for k := range t.bins {
 		from, to := (float64(k)+binInset)/t.perLength, (float64(k+1)-binInset)/t.perLength
-		first, middle, last := exact(from), exact((from+to)/2), exact(to)
-		broken := slices.ContainsFunc(breaks, func(r float64) bool { return from < r && r < to })
-		t.bins[k] = couplingBin{first, last - first}
-		if broken || !(math.Abs((first+last)/2-middle) < 2*couplingStep) {
-			t.bins[k].start = math.NaN()
+		first := exact(from)
+		t.bins[k] = couplingBin{first, exact(to) - first}
+		t.checkAt((from + to) / 2)
+	}
+	// A formula has thousands of breaks, at most of which it hardly bends. A step is a break that repeats.
+	for k, r := range breaks {
+		if k > 0 && r == breaks[k-1] {
+			r = math.Nextafter(r, math.Inf(1))
 		}
+		t.checkAt(r)
 	}
 	return t
+}
+
+// checkAt gives up the line of a bin if the function leaves it at the given distance.
+func (t *couplingTable) checkAt(r float64) {
+	bin, along, inside := t.locate(r)
+	if inside && !(math.Abs(bin.start+bin.rise*along-t.exact(r)) < 2*couplingStep) {
+		bin.start = math.NaN()
+	}
+}
+
+// locate returns the bin whose line covers a distance, if one does, and how far along it that is.
+func (t *couplingTable) locate(r float64) (bin *couplingBin, along float64, inside bool) {
+	x := r * t.perLength
+	if !(x < float64(len(t.bins))) {
+		return nil, 0, false
+	}
+	k := int(x)
+	along = x - float64(k)
+	return &t.bins[k], along, along > binInset && along < 1-binInset
 }
 
 // lookUp returns the couplings at some squared distances, in a buffer that the next call reuses.
@@ -53,15 +75,12 @@ func (t *couplingTable) lookUp(r2 []float64) []float32 {
 	// Adding this leaves no binary places below couplingStep.
 	const shifter = (3 << 51) * couplingStep
 	t.found = space.Resize(t.found, len(r2))
-	found, bins, perLength := t.found, t.bins, t.perLength
+	found := t.found
 	lastR, lastJ := -1.0, 0.0
 	for k := range found {
 		j, r := math.NaN(), math.Sqrt(r2[k])
-		if x := r * perLength; x < float64(len(bins)) {
-			bin := int(x)
-			if along := x - float64(bin); math.Abs(along-0.5) < 0.5-binInset {
-				j = bins[bin].start + bins[bin].rise*along
-			}
+		if bin, along, inside := t.locate(r); inside {
+			j = bin.start + bin.rise*along
 		}
 		if math.IsNaN(j) {
 			if r != lastR { // on a lattice, or without locations, distances repeat
