@@ -111,8 +111,10 @@ func TestPaperMetricsMatchTheirFormulas(t *testing.T) {
 		"pairwise_different_bin00_at_1": math.Exp(-lambda * 0.16 * lens),
 		"pairwise_error_at_1":           (math.Exp(-lambda*0.34*lens) + 1 - math.Exp(-lambda*0.16*lens)) / 2,
 		"flow_joined_at_0":              1 - math.Exp(-lambda*0.6*math.Pi),
-		"triangles_planted":             triples * 0.152, "triangles_average": triples * 0.125, "triangles_given": triples * 0.027,
-		"triples_z_average": 0, "triples_level": 0.2, "profile_level": 0.2, "profile_power": 1,
+		"triangles_planted":             triples * 0.152,
+		"triangles_average":             triples * 0.125,
+		"triangles_given":               triples * 0.027,
+		"triples_z_average":             0, "triples_level": 0.2, "profile_level": 0.2, "profile_power": 1,
 	} {
 		rows := report.Table.Curve(report.Points[0].Place(), metric)
 		if len(rows) != 1 || math.Abs(rows[0].Mean-want) > 4*rows[0].Stderr+1e-9 {

@@ -24,7 +24,7 @@ const (
 	aimedRate = 0.0006
 	// pilotRatio is the work of an attempt's trial over that of a pilot's.
 	pilotRatio = 5
-	// A stage runs batches of pilotTrials until nearBatches of them were near the aim. They hold some 16 bad pairs.
+	// A stage runs batches of pilotTrials until nearBatches of them were near the aim. They hold some 15 bad pairs.
 	pilotTrials = 128
 	nearBatches = 8
 	mostBatches = 24
@@ -255,7 +255,7 @@ func (a *aim) likeliestLack() float64 {
 
 // logLikelihood is that of a Poisson count of bad pairs, mixed over the error of the attempt's own pilots.
 func (l lesson) logLikelihood(lack float64) float64 {
-	const pilotError = 0.11 // in strength, from some 16 bad pairs
+	const pilotError = 0.11 // in strength, from some 15 bad pairs
 	var terms []float64
 	for z := -3.0; z <= 3; z++ {
 		rate := rateAt(strengthAt(aimedRate) + l.caution - lack + z*pilotError)

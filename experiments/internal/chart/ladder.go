@@ -119,6 +119,9 @@ func (r *Report) ladderComparison(all view[model]) []figure {
 	f := plots.Figure{Title: ladderTitle, Subtitle: subtitle(r, all), Panels: []plots.Panel{panel}}
 	f.Width = 180 * plots.Millimetre
 	f.Note = join(" ", beyond, ladderNote, rungsNote(rungs))
+	if slices.Contains(varying, noiseAxis) {
+		f.Note = join(" ", "σ is the location noise.", f.Note)
+	}
 	if len(models) < len(all) {
 		f.Note += fmt.Sprintf(" %d of %d models are shown; thresholds.csv has all.", len(models), len(all))
 	}
