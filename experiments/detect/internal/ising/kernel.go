@@ -91,17 +91,6 @@ func gather(sums *[replicas / 4]uint64, quads []quad, spins []uint32) {
 		q := &quads[k]
 		a, b, c, d := spread(spins[q.to[0]]), spread(spins[q.to[1]]), spread(spins[q.to[2]]), spread(spins[q.to[3]])
 		ja, jb, jc, jd := uint64(q.j[0]), uint64(q.j[1]), uint64(q.j[2]), uint64(q.j[3])
-		if (ja^jb)|(ja^jc)|(ja^jd) == 0 {
-			// Disks give equal couplings. Their neighbours are counted first, for two words at a time.
-			const nibbleOnes, laneNibbles, half = laneOnes * 0x11, laneOnes * 0xf, replicas / 8
-			for w := range half {
-				counts := a&nibbleOnes + b&nibbleOnes + c&nibbleOnes + d&nibbleOnes
-				sums[w] += counts & laneNibbles * ja
-				sums[w+half] += counts >> 4 & laneNibbles * ja
-				a, b, c, d = a>>1, b>>1, c>>1, d>>1
-			}
-			continue
-		}
 		for w := range sums {
 			sums[w] += a&laneOnes*ja + b&laneOnes*jb + c&laneOnes*jc + d&laneOnes*jd
 			a, b, c, d = a>>1, b>>1, c>>1, d>>1
