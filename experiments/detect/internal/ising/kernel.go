@@ -57,23 +57,26 @@ type version struct {
 // versions lists those that the processor can run, the fastest last.
 var versions = append([]version{{"portable", (*kernel).portable}}, vectorVersions()...)
 
-// laneOnes has 1 in each of a word's four lanes.
-const laneOnes = 0x0001_0001_0001_0001
+// laneOnes has 1 in each of a word's four lanes. As a constant it would be loaded anew for each use.
+var laneOnes uint64 = 0x0001_0001_0001_0001
 
-// portable draws each spin from its law given the others, four lanes to a word.
+// laneSums holds the 32 lanes, four to a word.
+type laneSums [replicas / 4]uint64
+
+// portable draws each spin from its law given the others.
 func (k *kernel) portable() {
-	quads := k.quads
+	quads, ones := k.quads, laneOnes
 	for at, u := range k.updates {
 		k.state = k.state*multiplier + increment
 		table := &k.noise[u.table-k.cooling[u.heat]]
 		kicks := (*[2 * replicas]byte)(table[k.state>>(64-noiseBits)*2:])
-		var sums [replicas / 4]uint64
-		gather(&sums, quads[:u.quads], k.spins)
+		var sums laneSums
+		sums.gather(quads[:u.quads], k.spins)
 		quads = quads[u.quads:]
-		bias, tops := uint64(u.bias)*laneOnes, uint64(0)
+		bias, tops := uint64(u.bias)*ones, uint64(0)
 		for w := range sums {
 			sums[w] += bias + binary.LittleEndian.Uint64(kicks[8*w:])
-			tops = tops>>1 | sums[w]&(laneOnes<<15) // each lane gathers its eight spins in its high byte
+			tops = tops>>1 | sums[w]&(ones<<15) // each lane gathers its eight spins in its high byte
 		}
 		if k.pushes != nil {
 			k.spins[u.node] = k.balanced(&sums, k.pushes[at], k.spins[u.node])
@@ -83,37 +86,46 @@ func (k *kernel) portable() {
 	}
 }
 
-// gather sums in each lane the couplings to the neighbours that are +1. A negative sum borrows from the next lane,
-// which the bias pays back.
-func gather(sums *[replicas / 4]uint64, quads []quad, spins []uint32) {
+// gather adds to each lane the couplings to the neighbours that are +1. A negative sum borrows from the next lane,
+// which the bias pays back. A loop over the words would take half as long again.
+func (sums *laneSums) gather(quads []quad, spins []uint32) {
+	ones := laneOnes
 	spread := func(word uint32) uint64 { return uint64(word) | uint64(word>>8)<<32 }
-	for k := range quads {
-		q := &quads[k]
-		a, b, c, d := spread(spins[q.to[0]]), spread(spins[q.to[1]]), spread(spins[q.to[2]]), spread(spins[q.to[3]])
+	for ; len(quads) > 0; quads = quads[1:] {
+		q := &quads[0]
 		ja, jb, jc, jd := uint64(q.j[0]), uint64(q.j[1]), uint64(q.j[2]), uint64(q.j[3])
-		for w := range sums {
-			sums[w] += a&laneOnes*ja + b&laneOnes*jb + c&laneOnes*jc + d&laneOnes*jd
-			a, b, c, d = a>>1, b>>1, c>>1, d>>1
-		}
+		a, b, c, d := spread(spins[q.to[0]]), spread(spins[q.to[1]]), spread(spins[q.to[2]]), spread(spins[q.to[3]])
+		word := func(w int) uint64 { return a>>w&ones*ja + b>>w&ones*jb + c>>w&ones*jc + d>>w&ones*jd }
+		sums[0] += word(0)
+		sums[1] += word(1)
+		sums[2] += word(2)
+		sums[3] += word(3)
+		sums[4] += word(4)
+		sums[5] += word(5)
+		sums[6] += word(6)
+		sums[7] += word(7)
 	}
 }
 
 // balanced returns a node's new spins under the balance, and moves its charge from the old ones to them.
-func (k *kernel) balanced(sums *[replicas / 4]uint64, p push, old uint32) (spins uint32) {
-	var fields [replicas]uint16 // by replica
-	for w, word := range sums {
-		fields[w], fields[w+16] = uint16(word), uint16(word>>16)
-		fields[w+8], fields[w+24] = uint16(word>>32), uint16(word>>48)
-	}
-	total, signed := &k.totals[p.group], [2]float32{-p.amount, p.amount}
-	for at, replica := range &replicaOfTotal {
-		replica &= replicas - 1 // which tells the compiler that it needs no check
-		others := total[at] - signed[old>>replica&1]
+func (k *kernel) balanced(sums *laneSums, p push, old uint32) (spins uint32) {
+	totals, signed := &k.totals[p.group], [2]float32{-p.amount, p.amount}
+	replace := func(total *float32, field uint16, old uint32) uint32 {
+		others := *total - signed[old&1]
 		// The half makes up for the noise having been rounded down. The conversion forbids a fused multiply-add.
-		against := float32(p.gain*others) - (float32(fields[replica]) - (2*noiseOffset - 0.5))
+		against := float32(p.gain*others) - (float32(field) - (2*noiseOffset - 0.5))
 		spin := math.Float32bits(against) >> 31
-		spins |= spin << replica
-		total[at] = others + signed[spin]
+		*total = others + signed[spin]
+		return spin
+	}
+	for w, word := range sums {
+		at := w&4*4 + w&3*2 // of replica w; see replicaOfTotal
+		four := replace(&totals[at], uint16(word), old)
+		four |= replace(&totals[at+1], uint16(word>>32), old>>8) << 8
+		four |= replace(&totals[at+8], uint16(word>>16), old>>16) << 16
+		four |= replace(&totals[at+9], uint16(word>>48), old>>24) << 24
+		spins |= four << w
+		old >>= 1
 	}
 	return spins
 }

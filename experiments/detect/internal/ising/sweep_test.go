@@ -1,6 +1,7 @@
 package ising
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"reflect"
@@ -180,14 +181,16 @@ func TestWorkersDoNotChangeTheResult(t *testing.T) {
 
 func BenchmarkKernel(b *testing.B) {
 	const nodes = 4000
-	g := randomGraph(random.NewKey(7).Rand(), nodes, 6.3*nodes, 0)
-	for _, v := range versions {
-		b.Run(v.name, func(b *testing.B) {
-			k := newKernel(b, g, 0)
-			for b.Loop() {
-				v.run(k)
-			}
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N*nodes), "ns/node")
-		})
+	for _, groups := range []int{0, 5} {
+		g := randomGraph(random.NewKey(7).Rand(), nodes, 6.3*nodes, groups)
+		for _, v := range versions {
+			b.Run(fmt.Sprintf("%s/groups=%d", v.name, groups), func(b *testing.B) {
+				k := newKernel(b, g, 0)
+				for b.Loop() {
+					v.run(k)
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N*nodes), "ns/node")
+			})
+		}
 	}
 }
