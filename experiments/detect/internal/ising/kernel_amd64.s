@@ -3,18 +3,13 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// These two permutations take bytes from the order of the lanes to that of the replicas.
-DATA transpose<>+0(SB)/8, $0x0e0a06020c080400
-DATA transpose<>+8(SB)/8, $0x0f0b07030d090501
-DATA transpose<>+16(SB)/8, $0x0e0a06020c080400
-DATA transpose<>+24(SB)/8, $0x0f0b07030d090501
+// Packed to bytes, the replicas with bit 1 clear are in the low half of a vector, and the others in the high half.
+// This orders each half, so that only EXCHANGE is left to do.
+DATA transpose<>+0(SB)/8, $0x0d090c0805010400
+DATA transpose<>+8(SB)/8, $0x0f0b0e0a07030602
+DATA transpose<>+16(SB)/8, $0x0d090c0805010400
+DATA transpose<>+24(SB)/8, $0x0f0b0e0a07030602
 GLOBL transpose<>(SB), RODATA|NOPTR, $32
-
-DATA interleave<>+0(SB)/8, $0x0000000400000000
-DATA interleave<>+8(SB)/8, $0x0000000500000001
-DATA interleave<>+16(SB)/8, $0x0000000600000002
-DATA interleave<>+24(SB)/8, $0x0000000700000003
-GLOBL interleave<>(SB), RODATA|NOPTR, $32
 
 // AHEAD is how many bytes of quads are fetched early. The processor's own prefetching stops at the end of a page.
 #define AHEAD 2048
@@ -57,6 +52,15 @@ GLOBL interleave<>(SB), RODATA|NOPTR, $32
 	SHRQ    $(64-const_noiseBits), AX;      \
 	LEAQ    (DX)(AX*2), DX
 
+// EXCHANGE swaps bits 2, 3, 6, 7, … of AX with bits 16, 17, 20, 21, …. Across a vector's halves that costs more.
+#define EXCHANGE \
+	MOVL   AX, DX;          \
+	SHRL   $14, DX;         \
+	XORL   AX, DX;          \
+	ANDL   $0xcccc, DX;     \
+	IMUL3L $0x4001, DX, DX; \
+	XORL   DX, AX
+
 // REPLACE takes the charge Y6 out of eight totals at DX; the sign bits of Y2 are the old spins. It then turns eight
 // sums into floats whose sign bits are the new spins, and puts the charge back.
 #define REPLACE(offset, sums) \
@@ -93,7 +97,6 @@ TEXT ·runAVX2(SB), NOSPLIT, $0-8
 	VMOVDQU      ·laneBits+0(SB), Y14
 	VMOVDQU      ·laneBits+32(SB), Y13
 	VMOVDQU      transpose<>(SB), Y12
-	VMOVDQU      interleave<>(SB), Y11
 	VPCMPEQD     Y10, Y10, Y10
 	VPSLLD       $31, Y10, Y10    // the sign bit
 	MOVL         $0x46ffff00, AX  // 2·noiseOffset − ½
@@ -104,9 +107,8 @@ TEXT ·runAVX2(SB), NOSPLIT, $0-8
 
 node:
 	KICKS
-	VPBROADCASTW update_bias(R8), Y5
-	VPADDW       (DX), Y5, Y0
-	VPADDW       32(DX), Y5, Y5
+	VPBROADCASTW update_bias(R8), Y0
+	VPADDW       32(DX), Y0, Y5
 	VPXOR        Y1, Y1, Y1
 	MOVL         update_quads(R8), CX
 	TESTL        CX, CX
@@ -125,16 +127,16 @@ quad:
 gathered:
 	VPSIGNW Y13, Y1, Y1 // the lanes of bit 15 saw it as a negative number
 	VPADDW  Y5, Y1, Y1
+	VPADDW  (DX), Y0, Y0
 	MOVL    update_node(R8), CX
 	TESTQ   R12, R12
 	JNZ     balance
 
 store:
 	VPACKSSWB Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
 	VPSHUFB   Y12, Y0, Y0
-	VPERMD    Y0, Y11, Y0
 	VPMOVMSKB Y0, AX
+	EXCHANGE
 	MOVL      AX, (R10)(CX*4)
 	ADDQ      $update__size, R8
 	DECQ      R9
