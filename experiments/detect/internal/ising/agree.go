@@ -94,8 +94,8 @@ func (a agreement) tie(i, k int32) {
 func (a agreement) tieSafely(p *part, w *scratch) (across []tie) {
 	for k := range p.len() {
 		i, row := int32(p.first+k), p.row(k)
-		if len(w.marks) < len(row) {
-			w.marks = make([]int32, 2*len(row))
+		if len(w.marks) <= len(row) {
+			w.marks = make([]int32, 2*len(row)+1)
 		}
 		var safe int
 		a.best[i], safe = compare(a.histories, i, row, w.marks)
@@ -111,11 +111,16 @@ func (a agreement) tieSafely(p *part, w *scratch) (across []tie) {
 	return across
 }
 
-// compare returns the best match in node i's row. It also lists the earlier nodes that can safely be tied to i, and
-// returns their number.
-func compare(histories []history, i int32, row []link, safe []int32) (best match, found int) {
+// noMatch is the worst match, packed with its dissent in the high half and its neighbour in the low one.
+const noMatch = (records - 1) << 32
+
+func unpackMatch(packed int64) match { return match{int32(packed), int32(packed >> 32)} }
+
+// comparePortable returns the best match in node i's row. It also lists the earlier nodes that can safely be tied
+// to i, in a buffer that is longer than the row, and returns their number.
+func comparePortable(histories []history, i int32, row []link, safe []int32) (best match, found int) {
 	here := histories[i]
-	least := int64(records-1) << 32 // the dissent, and in the low half the neighbour that has it
+	least := int64(noMatch)
 	for _, l := range row {
 		differ := here.differences(histories[l.to])
 		dissent := min(differ, records-differ)
@@ -123,7 +128,7 @@ func compare(histories []history, i int32, row []link, safe []int32) (best match
 		safe[found] = l.to
 		found += count(dissent <= safeDissent) & count(l.to < i)
 	}
-	return match{int32(least), int32(least >> 32)}, found
+	return unpackMatch(least), found
 }
 
 // discount is the part of a node's lack of correlation with its cluster that is taken off its couplings. The
