@@ -82,7 +82,8 @@ func (p *Placed) CheckBox() error {
 const nearGap, farGap = 0.25, 0.75
 
 func (p *Placed) gap(e space.Pair, axis int) float64 {
-	return math.Abs(p.At(int(e.I))[axis]-p.At(int(e.J))[axis]) / (p.high[axis] - p.low[axis])
+	d := p.Window.D
+	return math.Abs(p.X[int(e.I)*d+axis]-p.X[int(e.J)*d+axis]) / (p.high[axis] - p.low[axis])
 }
 
 // crossings counts the edges by their gap along one axis.

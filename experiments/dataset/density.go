@@ -3,6 +3,7 @@ package dataset
 import (
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -62,10 +63,15 @@ func findNearPairs(c space.Cloud) nearPairs {
 		return nearPairs{}
 	}
 	near := nearPairs{radius: c.Window.Diameter()}
-	for wanted := float64(firstNodes); ; wanted *= 2 {
+	firstRound := make([]uint8, nodes) // in round k, a node is taken with probability firstNodes·2^k / nodes
+	for node := range firstRound {
+		rank := random.Unit(key.At(uint64(node))) * float64(nodes)
+		firstRound[node] = uint8(bits.Len(uint(rank / firstNodes)))
+	}
+	for round := uint8(0); ; round++ {
 		some := space.Cloud{Window: c.Window}
-		for node := range nodes {
-			if random.Unit(key.At(uint64(node)))*float64(nodes) < wanted {
+		for node, first := range firstRound {
+			if first <= round {
 				some.X = append(some.X, c.At(node)...)
 			}
 		}

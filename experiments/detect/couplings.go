@@ -5,7 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/detect/internal/ising"
@@ -35,7 +36,12 @@ func inOrder(g model.Graph, order []int32) orderedGraph {
 	ordered := orderedGraph{cloud, g.Edges, make([]int32, g.Len())}
 	for place, node := range order {
 		ordered.place[node] = int32(place)
-		copy(ordered.At(place), g.At(int(node)))
+	}
+	d := g.Window.D
+	for place, node := range order {
+		for axis := range d {
+			cloud.X[place*d+axis] = g.X[int(node)*d+axis]
+		}
 	}
 	return ordered
 }
@@ -45,21 +51,32 @@ func posterior(ctx context.Context, g orderedGraph, f connect.Pair, h horizon, w
 	if err := checkRoom(ctx, g, h.radius); err != nil {
 		return nil, err
 	}
-	edges, near := ising.NewCouplings(g.Len()), ising.NewCouplings(g.Len())
-	var helper sync.WaitGroup
-	var edgeError error
-	listEdges := func() { edgeError = coupleEdges(ctx, edges, g, f, h) }
-	if workers > 1 {
-		helper.Go(listEdges)
-	} else {
-		listEdges()
-	}
-	err := coupleNearPairs(ctx, near, g, f, h)
-	helper.Wait()
-	if err := cmp.Or(err, edgeError); err != nil {
+	search, err := searchPairs(ctx, "multiscale", g.Cloud, h.radius)
+	if err != nil {
 		return nil, err
 	}
-	return ising.NewGraph(g.Len(), h.balance(g.Cloud), workers, edges, near), nil
+	const leastShare = 1 << 14 // nodes that are worth a goroutine
+	shares := max(1, min(workers, g.Len()/leastShare))
+	edges, near := make([]*ising.Couplings, shares), make([]*ising.Couplings, shares)
+	ofEdges, ofNonEdges := edgeTable(g.Window, f, h), nonEdgeTable(f, h)
+	list := func(k int) error {
+		share := space.Share{Index: k, Of: shares}
+		edges[k], near[k] = ising.NewCouplings(g.Len()), ising.NewCouplings(g.Len())
+		if err := coupleEdges(ctx, edges[k], g, share, ofEdges); err != nil {
+			return err
+		}
+		table := ofNonEdges // a copy, which gets a buffer of its own
+		return search.visit(ctx, share, func(pairs []space.Pair, r2 []float64) { near[k].Add(pairs, table.lookUp(r2)) })
+	}
+	var helpers errgroup.Group
+	for k := 1; k < shares; k++ {
+		helpers.Go(func() error { return list(k) })
+	}
+	if err := cmp.Or(list(0), helpers.Wait()); err != nil {
+		return nil, err
+	}
+	// The edges come first, and so override the near pairs.
+	return ising.NewGraph(g.Len(), h.balance(g.Cloud), workers, slices.Concat(edges, near)...), nil
 }
 
 // leastBytesPerPair is what the finest graph and its schedule take.
@@ -82,8 +99,8 @@ func checkRoom(ctx context.Context, g orderedGraph, radius float64) error {
 
 func breaksOf(f connect.Pair) []float64 { return slices.Concat(f.In.Breaks(), f.Out.Breaks()) }
 
-// coupleEdges lists the couplings of all edges.
-func coupleEdges(ctx context.Context, list *ising.Couplings, g orderedGraph, f connect.Pair, h horizon) error {
+// edgeTable returns the couplings of edges.
+func edgeTable(w space.Window, f connect.Pair, h horizon) couplingTable {
 	exact := func(r float64) float64 {
 		in, out := f.At(r)
 		far := r > h.radius || h.radius == 0
@@ -95,12 +112,28 @@ func coupleEdges(ctx context.Context, list *ising.Couplings, g orderedGraph, f c
 	// Most edges are within twice the horizon, if there is one.
 	end := 2 * h.radius
 	if end == 0 {
-		end = min(f.Range(), g.Window.Diameter())
+		end = min(f.Range(), w.Diameter())
 	}
-	table := newCouplingTable(exact, end, append(breaksOf(f), h.radius))
+	return newCouplingTable(exact, end, append(breaksOf(f), h.radius))
+}
+
+// nonEdgeTable returns the couplings that the pairs within the horizon have if they are not edges.
+func nonEdgeTable(f connect.Pair, h horizon) couplingTable {
+	exact := func(r float64) float64 {
+		in, out := f.At(r)
+		return coupling(1-in, 1-out)
+	}
+	return newCouplingTable(exact, h.radius, breaksOf(f))
+}
+
+// coupleEdges lists the couplings of a share of the edges.
+func coupleEdges(
+	ctx context.Context, list *ising.Couplings, g orderedGraph, share space.Share, table couplingTable,
+) error {
+	from, to := share.Bounds(len(g.edges))
 	const batch = 1024 // edges between two looks at the context
 	pairs, r2 := make([]space.Pair, batch), make([]float64, batch)
-	for edges := range slices.Chunk(g.edges, batch) {
+	for edges := range slices.Chunk(g.edges[from:to], batch) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -112,15 +145,4 @@ func coupleEdges(ctx context.Context, list *ising.Couplings, g orderedGraph, f c
 		list.Add(pairs, table.lookUp(r2[:len(pairs)]))
 	}
 	return nil
-}
-
-// coupleNearPairs lists the couplings that the pairs within the horizon have if they are not edges.
-func coupleNearPairs(ctx context.Context, list *ising.Couplings, g orderedGraph, f connect.Pair, h horizon) error {
-	table := newCouplingTable(func(r float64) float64 {
-		in, out := f.At(r)
-		return coupling(1-in, 1-out)
-	}, h.radius, breaksOf(f))
-	return visitPairs(ctx, "multiscale", g.Cloud, h.radius, func(pairs []space.Pair, r2 []float64) {
-		list.Add(pairs, table.lookUp(r2))
-	})
 }

@@ -18,7 +18,10 @@ func (c Cloud) Len() int { return len(c.X) / max(c.Window.D, 1) }
 func (c Cloud) At(i int) []float64 { return c.X[i*c.Window.D:][:c.Window.D] }
 
 // Distance2 returns the squared distance between points i and j.
-func (c Cloud) Distance2(i, j int) float64 { return c.Window.Distance2(c.At(i), c.At(j)) }
+func (c Cloud) Distance2(i, j int) float64 {
+	d := c.Window.D // each call of At would copy the cloud
+	return c.Window.Distance2(c.X[i*d:(i+1)*d], c.X[j*d:(j+1)*d])
+}
 
 // Distances2 writes the squared distance of each pair to r2. It gives the values of [Cloud.Distance2], but
 // faster.
@@ -39,37 +42,6 @@ func (c Cloud) Distances2(pairs []Pair, r2 []float64) {
 			r2[k] += float64(gap * gap) // the conversion forbids a fused multiply-add
 		}
 	}
-}
-
-// Pairs hands every pair within radius to visit, once and with I < J, along with its squared distance.
-// The batch is valid during the call.
-func (c Cloud) Pairs(ctx context.Context, radius float64, visit func(pairs []Pair, r2 []float64)) error {
-	radius = min(radius, c.Window.Diameter())
-	source := c.fold(radius)
-	var grid Grid
-	if err := grid.Sort(ctx, source.window, source, radius); err != nil {
-		return err
-	}
-	var pairs []Pair
-	var r2 []float64
-	const rounding = 1e-15 // of a squared distance; it keeps the pairs at exactly the radius
-	limit := radius * radius * (1 + rounding)
-	ids := grid.IDs()
-	return grid.Scan(ctx, func(found Candidates) {
-		pairs, r2 = Resize(pairs, len(found.I)), Resize(r2, len(found.I))
-		for k := range pairs {
-			pairs[k] = Ordered(int32(ids[found.I[k]]), int32(ids[found.J[k]]))
-		}
-		c.Distances2(pairs, r2)
-		kept := 0
-		for k, exact := range r2 {
-			if exact <= limit {
-				pairs[kept], r2[kept] = pairs[k], exact
-				kept++
-			}
-		}
-		visit(pairs[:kept], r2[:kept])
-	})
 }
 
 // SpatialOrder returns the points' indices in an order that keeps neighbours close.
@@ -112,15 +84,18 @@ const maxTurns = 1 << 19
 
 // Lattice implements [Source].
 func (f foldedCloud) Lattice(first int, ids []uint32, axes [][]uint32) {
-	perLength := 1 / f.window.LatticeUnit()
+	d, torus, perLength := f.Window.D, f.window.Torus, 1/f.window.LatticeUnit()
 	for k := range ids {
 		ids[k] = uint32(first + k)
-		for axis, x := range f.At(first + k) {
-			step := int64(x * perLength)
-			if !f.window.Torus {
+	}
+	for axis, steps := range axes {
+		x := f.X[first*d+axis:]
+		for k := range steps[:len(ids)] {
+			step := int64(x[k*d] * perLength)
+			if !torus {
 				step = min(max(step, 0), math.MaxInt32)
 			}
-			axes[axis][k] = uint32(step)
+			steps[k] = uint32(step)
 		}
 	}
 }

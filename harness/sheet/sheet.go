@@ -2,7 +2,11 @@
 // this module, so every package may use it.
 package sheet
 
-import "regexp"
+import (
+	"regexp"
+	"unicode"
+	"unicode/utf8"
+)
 
 var (
 	// A formula starts with one of =+-@, or with their full-width forms in East Asian locales. Importers may trim
@@ -13,6 +17,9 @@ var (
 
 // IsFormula reports whether a spreadsheet might run the text. A decimal number with a sign is no formula.
 func IsFormula(text string) bool {
+	if first, _ := utf8.DecodeRuneInString(text); unicode.IsLetter(first) || unicode.IsDigit(first) {
+		return false // which the patterns would take ten times as long to say
+	}
 	return formulaStart.MatchString(text) && !signedNumber.MatchString(text)
 }
 
