@@ -60,7 +60,7 @@ func (s *solver) eliminate(g *Graph, maxDegree int) (*Graph, stage) {
 			orders[k+1] = e.thin(inside, maxDegree)
 		}
 	})
-	whole := region{to: int32(g.nodes), sums: s.team[0].adder(g.nodes), keep: enumerable}
+	whole := region{to: int32(g.nodes), sums: s.team.workers[0].adder(g.nodes), keep: enumerable}
 	for _, order := range orders {
 		whole.keep += len(order)
 	}

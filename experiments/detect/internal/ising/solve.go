@@ -27,7 +27,7 @@ type Marginals struct {
 // solver is the state of one call of [Solve].
 type solver struct {
 	ctx    context.Context
-	team   team
+	team   *team
 	random random.Stream
 	size   int      // of the finest graph
 	before []uint32 // the spins before a sweep

@@ -43,7 +43,7 @@ func (t *tally) turn(spins []uint32) (turn uint32) {
 }
 
 // count adds the replicas, with some turned over.
-func (t *tally) count(workers team, spins []uint32, turn uint32) {
+func (t *tally) count(workers *team, spins []uint32, turn uint32) {
 	workers.eachRange(len(spins), func(from, to int) {
 		sums := t.sums[from:to]
 		for k, word := range spins[from:to] {
