@@ -64,15 +64,7 @@ func (d *Detection) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-
-	// Each of the two leaves cores idle at times, so they run side by side.
-	work, ctx := errgroup.WithContext(ctx)
-	if d.request.workers() == 1 || d.onGlobe() {
-		work.SetLimit(1)
-	}
-	work.Go(func() error { return judge(ctx) })
-	work.Go(func() error { return d.label(ctx, key.WithText("estimate")) })
-	if err := work.Wait(); err != nil {
+	if err := d.judgeAndLabel(ctx, judge, key.WithText("estimate")); err != nil {
 		return err
 	}
 
@@ -86,6 +78,21 @@ func (d *Detection) run(ctx context.Context) error {
 		d.Warnings = append(d.Warnings, fmt.Sprintf(text, d.Graph.Thickness()))
 	}
 	return nil
+}
+
+// judgeAndLabel does the two side by side, since each leaves cores idle at times. Neither may read the ids.
+func (d *Detection) judgeAndLabel(ctx context.Context, judge judgement, key random.Key) error {
+	ids := packIDs(d.Data.IDs)
+	d.Data.IDs = nil
+	defer func() { d.Data.IDs = ids.unpack() }()
+
+	work, ctx := errgroup.WithContext(ctx)
+	if d.request.workers() == 1 || d.onGlobe() {
+		work.SetLimit(1)
+	}
+	work.Go(func() error { return judge(ctx) })
+	work.Go(func() error { return d.label(ctx, key) })
+	return work.Wait()
 }
 
 // judgement sets a detection's Verdict, once its Model is known.
