@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
+
+	"github.com/geosweep/geosweep/harness/number"
 )
 
 const (
@@ -44,12 +45,12 @@ func (s *Scene) halfDepth() float64 {
 	for node := range depths {
 		depths[node] = s.depth(node)
 	}
-	return min(s.Side/2, max(s.Depth/2, smallest(depths, fewestInSlab)))
+	return min(s.Side/2, max(s.Depth/2, number.Select(depths, fewestInSlab-1)))
 }
 
 func (s *Scene) view() view {
 	halfDepth := s.halfDepth()
-	var offsets []float64
+	offsets := make([]float64, 0, s.count())
 	for node := range s.count() {
 		if s.depth(node) <= halfDepth {
 			offsets = append(offsets, s.offset(node))
@@ -57,7 +58,7 @@ func (s *Scene) view() view {
 	}
 	half := s.Side / 2
 	if limit := cmp.Or(s.MaxNodes, defaultMaxNodes); len(offsets) > limit {
-		half = cmp.Or(smallest(offsets, limit), half)
+		half = cmp.Or(number.Select(offsets, limit-1), half)
 	}
 	v := view{from: s.Side/2 - half, to: s.Side/2 + half, inSight: make([]bool, s.count())}
 	for node := range v.inSight {
@@ -75,24 +76,6 @@ func (s *Scene) view() view {
 		v.remarks = append(v.remarks, fmt.Sprintf("Projected from d = %d.", s.Dim))
 	}
 	return v
-}
-
-// smallest returns the k-th smallest value, sorting only 2k values at a time.
-func smallest(values []float64, k int) float64 {
-	var kept []float64
-	limit := math.Inf(1)
-	for _, v := range values {
-		if v < limit {
-			kept = append(kept, v)
-		}
-		if len(kept) == 2*k {
-			slices.Sort(kept)
-			kept = kept[:k]
-			limit = kept[k-1]
-		}
-	}
-	slices.Sort(kept)
-	return kept[k-1]
 }
 
 func (v view) axes(dim int) (x, y Axis) {

@@ -11,6 +11,7 @@ import (
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
+	"github.com/geosweep/geosweep/harness/number"
 )
 
 // filledShare returns the density of uniform nodes in a box of the given extents over the mean density around
@@ -75,14 +76,13 @@ func findNearPairs(c space.Cloud) nearPairs {
 				some.X = append(some.X, c.At(node)...)
 			}
 		}
-		near.nodes, near.squares = float64(some.Len()), nil
+		near.nodes, near.squares = float64(some.Len()), near.squares[:0]
 		err := some.Pairs(context.Background(), near.radius, func(_ []space.Pair, squares []float64) {
 			near.squares = append(near.squares, squares...)
 		})
 		final := near.pairs() * neighbours / float64(nodes)
 		if keep := int(max(final, min(enough, 8*near.nodes))); keep < len(near.squares) {
-			slices.Sort(near.squares)
-			near.radius = math.Sqrt(near.squares[keep])
+			near.radius = math.Sqrt(number.Select(near.squares, keep))
 			near.squares = near.squares[:keep]
 		}
 		if err != nil || near.radius == 0 {

@@ -31,6 +31,7 @@ func (t *table) parts(workers int) []*table {
 		parts = append(parts, part)
 		from = position{end, from.line + countLineEnds(t.text[from.at:end])}
 	}
+	parts[0].laterRows = min(from.line-parts[1].nextLine, len(rest)/shortRow) + 1
 	return parts
 }
 

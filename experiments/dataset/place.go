@@ -210,6 +210,7 @@ func (d *Data) rounding() float64 {
 		places = append(places, exponent-len(fraction))
 	}
 	slices.Sort(places)
-	largest := max(slices.Max(d.X), -slices.Min(d.X))
+	low, high := space.Cloud{Window: space.Window{D: 1}, X: d.X}.Bounds()
+	largest := max(high[0], -low[0])
 	return math.Sqrt(float64(d.D)) * (math.Pow10(places[len(places)*3/4]) + largest*single)
 }

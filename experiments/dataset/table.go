@@ -18,6 +18,7 @@ type table struct {
 	scanner
 	header     []string // as written; nil if there is none
 	headerLine int
+	laterRows  int // for the first of several parts, about the rows of the others
 }
 
 // row is a row of a file's head.
@@ -267,9 +268,12 @@ func (t *table) field(i int) string {
 	return ""
 }
 
-// rowsLeft returns an upper estimate of the number of rows, for sizing buffers.
+// shortRow is the bytes that each row is taken to have at least. It keeps a file of empty lines from taking memory.
+const shortRow = 8
+
+// rowsLeft returns an upper estimate of the number of rows, for sizing buffers. The first part of a table counts the
+// others too, since their rows will be appended to its own.
 func (t *table) rowsLeft() int {
 	rest := t.text[min(t.at, len(t.text)):]
-	const shortRow = 8 // bytes; this keeps a file of empty lines from taking memory
-	return min(strings.Count(rest, "\n"), len(rest)/shortRow) + 1
+	return min(strings.Count(rest, "\n"), len(rest)/shortRow) + 1 + t.laterRows
 }

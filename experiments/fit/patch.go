@@ -124,7 +124,7 @@ func thinned(nodes int, share float64, key random.Key) []int32 {
 	if share >= 1 {
 		return allNodes(nodes)
 	}
-	var kept []int32
+	kept := space.Resize([]int32(nil), int(share*float64(nodes)))[:0]
 	for node := range int32(nodes) {
 		if random.Unit(key.At(uint64(node))) < share {
 			kept = append(kept, node)

@@ -5,11 +5,17 @@ import "slices"
 // Bounds returns the corners of the bounding box of a cloud that is not empty.
 func (c Cloud) Bounds() (low, high []float64) {
 	low, high = slices.Clone(c.At(0)), slices.Clone(c.At(0))
-	for point := range slices.Chunk(c.X, c.Window.D) {
-		for axis, x := range point {
-			low[axis] = min(low[axis], x)
-			high[axis] = max(high[axis], x)
+	for axis := range low {
+		least, most := low[axis], high[axis]
+		for at := axis; at < len(c.X); at += len(low) {
+			// A new extreme is so rare that branches are faster than min and max.
+			if x := c.X[at]; x < least {
+				least = x
+			} else if x > most {
+				most = x
+			}
 		}
+		low[axis], high[axis] = least, most
 	}
 	return low, high
 }
@@ -30,12 +36,13 @@ func (c Cloud) Blocks(most int) (block []int32, count int) {
 		widths[axis] /= 2
 	}
 	block = make([]int32, c.Len())
-	for i := range block {
-		for axis, x := range c.At(i) {
-			if cuts[axis] > 1 {
-				along := int32((x - low[axis]) / widths[axis])
-				block[i] = block[i]*cuts[axis] + min(along, cuts[axis]-1)
-			}
+	for axis, pieces := range cuts {
+		if pieces == 1 {
+			continue
+		}
+		for i := range block {
+			along := int32((c.X[i*len(cuts)+axis] - low[axis]) / widths[axis])
+			block[i] = block[i]*pieces + min(along, pieces-1)
 		}
 	}
 	return block, count

@@ -1,5 +1,5 @@
-// Package number holds the small formulas that several layers need: rounding to significant digits, and Wilson's
-// interval. It imports nothing of this module, so every package may use it.
+// Package number holds the small formulas that several layers need: rounding to significant digits, Wilson's
+// interval, and selection by rank. It imports nothing of this module, so every package may use it.
 package number
 
 import "strconv"
