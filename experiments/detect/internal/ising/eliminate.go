@@ -1,6 +1,9 @@
 package ising
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // eliminator sums out spins one at a time. Rows are only appended to, and tidied when they are read.
 type eliminator struct {
@@ -9,7 +12,7 @@ type eliminator struct {
 	charges []charge
 }
 
-type nodeState uint8
+type nodeState = byte
 
 const (
 	tidy   nodeState = iota // the row is the graph's own, or has been summed since it last changed
@@ -77,9 +80,13 @@ func (e *eliminator) thin(r region, maxDegree int) []int32 {
 	// A degree is given up once a scan removes at most one node in 50.
 	const mostScans, worthwhile = 8, 50
 	for degree := exactDegree; degree <= maxDegree; degree += 1 + degree/4 {
-		for range mostScans {
+		for scan := range mostScans {
 			before := r.left()
-			e.scan(&r, degree)
+			if scan == 0 {
+				e.scan(&r, degree)
+			} else {
+				e.rescan(&r, degree)
+			}
 			if before-r.left() <= before/worthwhile {
 				break
 			}
@@ -92,15 +99,35 @@ func (e *eliminator) thin(r region, maxDegree int) []int32 {
 // left returns the number of nodes that may still be summed out.
 func (r *region) left() int { return int(r.to-r.from) - len(r.order) - r.keep }
 
+// scan tries each node of the region in turn.
 func (e *eliminator) scan(r *region, degree int) {
-	outside := func(l link) bool { return l.to < r.from || l.to >= r.to }
 	for i := r.from; i < r.to && r.left() > 0; i++ {
-		if e.states[i] == untidy {
-			e.tidy(i, r)
+		if e.states[i] != gone {
+			e.try(i, r, degree)
 		}
-		if e.states[i] != gone && len(e.rows[i]) <= degree && !slices.ContainsFunc(e.rows[i], outside) {
-			e.remove(i, r)
+	}
+}
+
+// rescan is another scan with the same degree. It passes over the nodes whose rows have not changed.
+func (e *eliminator) rescan(r *region, degree int) {
+	for i := r.from; r.left() > 0; i++ {
+		skipped := bytes.IndexByte(e.states[i:r.to], untidy)
+		if skipped < 0 {
+			return
 		}
+		i += int32(skipped)
+		e.try(i, r, degree)
+	}
+}
+
+// try sums out a node if it has at most the given degree, and no neighbour outside the region.
+func (e *eliminator) try(i int32, r *region, degree int) {
+	if e.states[i] == untidy {
+		e.tidy(i, r)
+	}
+	outside := func(l link) bool { return l.to < r.from || l.to >= r.to }
+	if len(e.rows[i]) <= degree && !slices.ContainsFunc(e.rows[i], outside) {
+		e.remove(i, r)
 	}
 }
 
@@ -151,30 +178,39 @@ func (s *solver) finish(e *eliminator, g *Graph, orders [][]int32) (*Graph, stag
 		place[i] = int32(k) << 1
 	}
 	coarse := g.coarser(g.nodes - removed)
-	s.team.eachPart(coarse, func(p *part, w *scratch) {
-		sums, links := w.adder(coarse.nodes), w.links[:0]
-		for k, i := range order[removed+p.first:][:p.len()] {
-			end := len(links)
-			links = slices.Grow(links, len(e.rows[i]))[:end+len(e.rows[i])]
-			for _, l := range e.rows[i] {
-				to := place[l.to]>>1 - int32(removed)
-				links[end] = link{to, l.j}
-				end += count(to >= 0)
-			}
-			if e.states[i] == untidy {
-				end = p.start[k] + len(sums.sum(links[p.start[k]:end]))
-			}
-			links, p.start[k+1] = links[:end], end
-			if e.charges != nil {
-				coarse.charges[p.first+k] = e.charges[i]
-			}
+	summed := make([]run, len(orders))
+	s.team.each(len(orders)+len(coarse.parts), func(task int, w *scratch) {
+		if task < len(orders) { // these come first, since the first may be the longest task by far
+			summed[task] = e.redraw(orders[task], place)
+		} else {
+			e.gather(coarse, &coarse.parts[task-len(orders)], order[removed:], place, w)
 		}
-		p.links, w.links = slices.Clone(links), links
 	})
 	coarse.countLinks()
-	summed := make([]run, len(orders))
-	s.team.each(len(orders), func(k int, _ *scratch) { summed[k] = e.redraw(orders[k], place) })
 	return coarse, stage{summed: summed, place: place}
+}
+
+// gather fills a part of the graph of the nodes that are left.
+func (e *eliminator) gather(coarse *Graph, p *part, left, place []int32, w *scratch) {
+	removed := int32(len(place) - len(left))
+	sums, links := w.adder(coarse.nodes), w.links[:0]
+	for k, i := range left[p.first:][:p.len()] {
+		end := len(links)
+		links = slices.Grow(links, len(e.rows[i]))[:end+len(e.rows[i])]
+		for _, l := range e.rows[i] {
+			to := place[l.to]>>1 - removed
+			links[end] = link{to, l.j}
+			end += count(to >= 0)
+		}
+		if e.states[i] == untidy {
+			end = p.start[k] + len(sums.sum(links[p.start[k]:end]))
+		}
+		links, p.start[k+1] = links[:end], end
+		if e.charges != nil {
+			coarse.charges[p.first+k] = e.charges[i]
+		}
+	}
+	p.links, w.links = slices.Clone(links), links
 }
 
 // redraw returns the updates that draw the nodes that are gone, in the given order.
