@@ -102,6 +102,9 @@ func (r *region) left() int { return int(r.to-r.from) - len(r.order) - r.keep }
 // scan tries each node of the region in turn.
 func (e *eliminator) scan(r *region, degree int) {
 	for i := r.from; i < r.to && r.left() > 0; i++ {
+		if i%batchRows == 0 {
+			fetch(e.rows[i:min(i+batchRows, r.to)])
+		}
 		if e.states[i] != gone {
 			e.try(i, r, degree)
 		}
@@ -194,7 +197,9 @@ func (s *solver) finish(e *eliminator, g *Graph, orders [][]int32) (*Graph, stag
 func (e *eliminator) gather(coarse *Graph, p *part, left, place []int32, w *scratch) {
 	removed := int32(len(place) - len(left))
 	sums, links := w.adder(coarse.nodes), w.links[:0]
-	for k, i := range left[p.first:][:p.len()] {
+	own := left[p.first:][:p.len()]
+	for k, i := range own {
+		e.readAhead(own, k)
 		end := len(links)
 		links = slices.Grow(links, len(e.rows[i]))[:end+len(e.rows[i])]
 		for _, l := range e.rows[i] {
@@ -213,6 +218,17 @@ func (e *eliminator) gather(coarse *Graph, p *part, left, place []int32, w *scra
 	p.links, w.links = slices.Clone(links), links
 }
 
+// readAhead fetches the rows of a batch of nodes, if one starts at k.
+func (e *eliminator) readAhead(nodes []int32, k int) {
+	if k%batchRows == 0 {
+		var rows [batchRows][]link
+		for at, i := range nodes[k:min(k+batchRows, len(nodes))] {
+			rows[at] = e.rows[i]
+		}
+		fetch(rows[:])
+	}
+}
+
 // redraw returns the updates that draw the nodes that are gone, in the given order.
 func (e *eliminator) redraw(order, place []int32) run {
 	quads := 0
@@ -220,7 +236,8 @@ func (e *eliminator) redraw(order, place []int32) run {
 		quads += quadsFor(len(e.rows[i]))
 	}
 	r := run{updates: make([]update, 0, len(order)), quads: make([]quad, 0, quads)}
-	for _, i := range order {
+	for k, i := range order {
+		e.readAhead(order, k)
 		row := e.rows[i]
 		for at, l := range row {
 			row[at].to = place[l.to] >> 1

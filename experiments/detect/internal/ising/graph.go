@@ -102,6 +102,22 @@ func (p *part) row(k int) []link { return p.links[p.start[k]:p.start[k+1]] }
 // holds reports whether a node is in the part.
 func (p *part) holds(node int32) bool { return uint(int(node)-p.first) < uint(p.len()) }
 
+// batchRows is the number of rows to fetch at a time.
+const batchRows = 64
+
+// fetch brings scattered rows into the cache. Its reads overlap, whereas work on the rows would wait for each in turn.
+// Inlining would let the compiler drop them.
+//
+//go:noinline
+func fetch(rows [][]link) (sum int32) {
+	for _, row := range rows {
+		if len(row) > 0 {
+			sum += row[0].to + row[len(row)-1].to
+		}
+	}
+	return sum
+}
+
 // size is the cost of a sweep, in links.
 func (g *Graph) size() int { return g.links + nodeCost*g.nodes }
 

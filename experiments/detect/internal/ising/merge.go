@@ -12,26 +12,28 @@ type member struct {
 // to its loyalty.
 func (s *solver) merge(g *Graph, place []int32, clusters int, loyalty []float32) *Graph {
 	members := make([]member, g.nodes)
-	first, next := make([]int32, clusters), make([]int32, g.nodes) // lists of members, counted from 1
 	s.team.eachRange(g.nodes, func(from, to int) {
 		for i := from; i < to; i++ {
 			members[i] = member{place[i] >> 1, flipIf(loyalty[i], place[i])}
 		}
 	})
-	for i, p := range slices.Backward(place) {
-		next[i] = first[p>>1]
-		first[p>>1] = int32(i + 1)
-	}
+	sorted, start := byCluster(place, clusters)
 	coarse := g.coarser(clusters)
 	s.team.eachPart(coarse, func(p *part, w *scratch) {
 		sums, links := w.adder(clusters), w.links[:0]
+		var rows [batchRows][]link
+		nodes, done := sorted[start[p.first]:start[p.first+p.len()]], 0
 		for k := range p.len() {
 			c := p.first + k
 			if g.charges != nil {
-				coarse.charges[c].group = g.charges[first[c]-1].group
+				coarse.charges[c].group = g.charges[nodes[done]].group
 			}
-			for i := first[c] - 1; i >= 0; i = next[i] - 1 {
-				links = appendOutward(links, g.row(int(i)), members[i], members)
+			for _, i := range sorted[start[c]:start[c+1]] {
+				if done%batchRows == 0 {
+					g.fetchRows(&rows, nodes[done:])
+				}
+				links = appendOutward(links, rows[done%batchRows], members[i], members)
+				done++
 				if g.charges != nil {
 					coarse.charges[c].absorb(g.charges[i], members[i].share)
 				}
@@ -43,6 +45,30 @@ func (s *solver) merge(g *Graph, place []int32, clusters int, loyalty []float32)
 	})
 	coarse.countLinks()
 	return coarse
+}
+
+// byCluster sorts the nodes by counting. Cluster c has those from start[c] to start[c+1].
+func byCluster(place []int32, clusters int) (sorted, start []int32) {
+	sorted, start = make([]int32, len(place)), make([]int32, clusters+2)
+	for _, p := range place {
+		start[p>>1+2]++
+	}
+	for c := range clusters {
+		start[c+2] += start[c+1]
+	}
+	for i, p := range place {
+		sorted[start[p>>1+1]] = int32(i)
+		start[p>>1+1]++
+	}
+	return sorted, start
+}
+
+// fetchRows fetches the rows of the first nodes.
+func (g *Graph) fetchRows(rows *[batchRows][]link, nodes []int32) {
+	for k, i := range nodes[:min(batchRows, len(nodes))] {
+		rows[k] = g.row(int(i))
+	}
+	fetch(rows[:])
 }
 
 // appendOutward appends the links of a member's row that leave its cluster, as links between clusters. It has no
