@@ -26,6 +26,8 @@ func (s *stages) assign(points *space.Poisson, ids []uint32, lambdas []float64, 
 			stage++
 		}
 		ofNode[node] = stage
+	}
+	for _, stage := range ofNode { // in the loop above, each read would wait for these writes
 		stats[stage].Nodes++
 	}
 	for stage := 1; stage < len(stats); stage++ {

@@ -9,28 +9,37 @@
 	VCVTDQ2PS   Y1, Y1;                   \
 	VFMADD231PS Y1, Y1, sum
 
-// KEEP appends those of the first DX lanes whose r2 is within the limit, and moves on by eight nodes.
+// FLUSH writes the lanes that the last KEEP left in Y6, Y7 and Y9.
+#define FLUSH \
+	MOVQ    pending-72(SP), AX; \
+	VMOVDQU Y6, (AX);           \
+	VMOVDQU Y7, (AX)(R15*1);    \
+	VMOVUPS Y9, (AX)(R15*2)
+
+// KEEP appends those of the first DX lanes whose r2 is within the limit, and moves on by eight nodes. The writing
+// lags by one vector: its address depends on the comparisons before it, and AMD's processors hold back later reads
+// until that is known.
 #define KEEP(r2) \
-	VCMPPS       $2, Y15, r2, Y1; \
-	VMOVMSKPS    Y1, AX;          \
-	BZHIL        DX, AX, AX;      \
-	VPMOVZXBD    (BX)(AX*8), Y1;  \
-	VPERMPS      r2, Y1, r2;      \
-	VMOVD        SI, X2;          \
-	VPBROADCASTD X2, Y2;          \
-	VPADDD       Y2, Y1, Y1;      \
-	VMOVDQU      Y14, (R9);       \
-	VMOVDQU      Y1, (R9)(R15*1); \
-	VMOVUPS      r2, (R9)(R15*2); \
-	POPCNTL      AX, AX;          \
-	LEAQ         (R9)(AX*4), R9;  \
+	VCMPPS       $2, Y15, r2, Y1;    \
+	FLUSH;                           \
+	VMOVMSKPS    Y1, AX;             \
+	BZHIL        DX, AX, AX;         \
+	VPMOVZXBD    (BX)(AX*8), Y1;     \
+	VPERMPS      r2, Y1, Y9;         \
+	VMOVD        SI, X2;             \
+	VPBROADCASTD X2, Y2;             \
+	VPADDD       Y2, Y1, Y7;         \
+	VMOVDQA      Y14, Y6;            \
+	MOVQ         R9, pending-72(SP); \
+	POPCNTL      AX, AX;             \
+	LEAQ         (R9)(AX*4), R9;     \
 	ADDQ         $8, SI
 
 // DI the rowScan    R8 node + 1     R9 next place in found   R15 bytes in a third of found   BX packLanes
 // R10 next row      R11 &start[from]   R12 &start[to]        SI other node                   DX nodes left in the run
 // R14 first axis    CX second axis     R13 bytes in an axis
 // Y10, Y11 the node on those axes      Y13 all −1            Y14 node                        Y15 limit
-TEXT ·scanRowAVX2(SB), NOSPLIT, $64-8
+TEXT ·scanRowAVX2(SB), NOSPLIT, $72-8
 	MOVQ         s+0(FP), DI
 	MOVQ         rowScan_node(DI), R8
 	VPBROADCASTD rowScan_node(DI), Y14
@@ -45,6 +54,7 @@ TEXT ·scanRowAVX2(SB), NOSPLIT, $64-8
 	MOVQ AX, full-40(SP)
 	MOVQ rowScan_count(DI), AX
 	LEAQ (R9)(AX*4), R9
+	MOVQ R9, pending-72(SP) // the first FLUSH writes nothing that counts
 
 	MOVQ rowScan_rows(DI), AX
 	MOVQ (rowScan_rows+8)(DI), DX
@@ -132,6 +142,7 @@ nextNode:
 	JCS    node
 
 done:
+	FLUSH
 	MOVQ R8, rowScan_node(DI)
 	SUBQ (rowScan_found+Candidates_I)(DI), R9
 	SHRQ $2, R9
