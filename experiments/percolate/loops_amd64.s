@@ -182,6 +182,8 @@ spans:
 	ORQ $1, R12
 	JMP sum
 
+// The writing lags by one edge, which waits in R15 with its address in R14. AMD's processors hold back later reads
+// until a write's address is known.
 TEXT ·fill(SB), NOSPLIT, $0-88
 	MOVQ open_base+0(FP), DI
 	MOVQ edges_base+24(FP), SI
@@ -189,6 +191,7 @@ TEXT ·fill(SB), NOSPLIT, $0-88
 	MOVQ stageOf_base+48(FP), R9
 	XORL CX, CX
 	XORL AX, AX
+	LEAQ done+72(FP), R14 // a harmless place for the first write
 	JMP  more
 
 edge:
@@ -207,7 +210,9 @@ edge:
 	CMPQ    DX, $const_pagePairs
 	JEQ     stop
 	MOVQ    openPage_page(DI)(AX*1), BX
-	MOVQ    R10, (BX)(DX*8)
+	MOVQ    R15, (R14)
+	LEAQ    (BX)(DX*8), R14
+	MOVQ    R10, R15
 	INCQ    DX
 	MOVQ    DX, openPage_used(DI)(AX*1)
 	INCQ    CX
@@ -217,6 +222,7 @@ more:
 	JLT  edge
 
 stop:
+	MOVQ R15, (R14)
 	SHRQ $4, AX
 	MOVQ CX, done+72(FP)
 	MOVQ AX, stage+80(FP)
