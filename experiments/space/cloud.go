@@ -82,16 +82,20 @@ func (c Cloud) fold(radius float64) foldedCloud {
 // maxTurns keeps a folded coordinate's rounding error below one lattice step.
 const maxTurns = 1 << 19
 
-// Lattice implements [Source].
-func (f foldedCloud) Lattice(first int, ids []uint32, axes [][]uint32) {
-	d, torus, perLength := f.Window.D, f.window.Torus, 1/f.window.LatticeUnit()
+// Identify implements [Source].
+func (foldedCloud) Identify(first int, ids []uint32) {
 	for k := range ids {
 		ids[k] = uint32(first + k)
 	}
+}
+
+// Lattice implements [Source].
+func (f foldedCloud) Lattice(ids []uint32, axes [][]uint32) {
+	d, torus, perLength := f.Window.D, f.window.Torus, 1/f.window.LatticeUnit()
 	for axis, steps := range axes {
-		x := f.X[first*d+axis:]
-		for k := range steps[:len(ids)] {
-			step := int64(x[k*d] * perLength)
+		x, steps := f.X[axis:], steps[:len(ids)]
+		for k, id := range ids {
+			step := int64(x[int(id)*d] * perLength)
 			if !torus {
 				step = min(max(step, 0), math.MaxInt32)
 			}

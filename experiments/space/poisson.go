@@ -83,8 +83,7 @@ func (p *Poisson) Index(id uint32) int { return p.slabStart[id%slabs] + int(id/s
 func (p *Poisson) Arrival(id uint32) float64 { return p.arrivals[p.Index(id)] }
 
 // Lattice implements [Source].
-func (p *Poisson) Lattice(first int, ids []uint32, axes [][]uint32) {
-	p.identify(first, ids)
+func (p *Poisson) Lattice(ids []uint32, axes [][]uint32) {
 	for axis := 0; axis < len(axes); axis += 2 {
 		odd := axes[min(axis+1, len(axes)-1)] // if there is no such axis, the even one overwrites it
 		p.coarseWords(axis).FillHalves(axes[axis], odd, ids)
@@ -98,8 +97,8 @@ func (p *Poisson) Lattice(first int, ids []uint32, axes [][]uint32) {
 	}
 }
 
-// identify writes the identities of the points from first on.
-func (p *Poisson) identify(first int, ids []uint32) {
+// Identify implements [Source].
+func (p *Poisson) Identify(first int, ids []uint32) {
 	slab := sort.SearchInts(p.slabStart[:], first+1) - 1
 	for done := 0; done < len(ids); slab++ {
 		run := ids[done:min(len(ids), p.slabStart[slab+1]-first)]
