@@ -1,6 +1,9 @@
 package space
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Source is a set of points that a [Grid] can sort.
 type Source interface {
@@ -23,7 +26,8 @@ type Grid struct {
 	start   []uint32 // cell c holds the nodes from start[c] to start[c+1]
 	fullest int      // nodes in the fullest cell
 	chunk   chunk
-	found   []int32 // room for a batch of candidates
+	reaches []uint32 // for each chunk, the end of the cells that it and those before it have points in
+	found   []int32  // room for a batch of candidates
 }
 
 // chunk is a stretch of the source that is small enough to stay in the cache while it is handled.
@@ -56,25 +60,12 @@ func (g *Grid) Sort(ctx context.Context, w Window, points Source, radius float64
 	g.ids = Resize(g.ids, nodes)
 	g.lattice = Resize(g.lattice, w.D*g.stride())
 	g.start = Resize(g.start, g.layout.count()+2)
-	clear(g.start)
 
 	cells := g.Axis(0) // of the points in the source's order, until the coordinates take their place
-	counts := g.start[2:]
-	err := g.eachChunk(ctx, func(from, to int) {
-		g.findCells(points, from, cells[from:to])
-		countCells(counts, cells[from:to])
-	})
-	if err != nil {
+	if err := g.count(ctx, points, cells); err != nil {
 		return err
 	}
-	g.fullest = accumulate(counts)
-
-	var reached uint32
-	err = g.eachChunk(ctx, func(from, to int) {
-		points.Identify(from, g.chunk.ids[:to-from])
-		reached = g.place(cells[from:to], reached)
-	})
-	if err != nil {
+	if err := g.place(ctx, points, cells); err != nil {
 		return err
 	}
 	return g.eachChunk(ctx, func(from, to int) {
@@ -83,6 +74,60 @@ func (g *Grid) Sort(ctx context.Context, w Window, points Source, radius float64
 		}
 		points.Lattice(g.ids[from:to], g.chunk.sorted[:w.D])
 	})
+}
+
+// count finds the points' cells, and leaves the size of cell c in start[c+2].
+//
+// Memory comes into the cache much faster in order than at random. So here and in place, each stretch of an array
+// is first passed over in order when a chunk reaches it.
+func (g *Grid) count(ctx context.Context, points Source, cells []uint32) error {
+	g.start[0], g.start[1] = 0, 0
+	counts, reached := g.start[2:], uint32(0)
+	g.reaches = g.reaches[:0]
+	err := g.eachChunk(ctx, func(from, to int) {
+		g.findCells(points, from, cells[from:to])
+		reach := max(reached, slices.Max(cells[from:to])+1)
+		clear(counts[reached:reach])
+		countCells(counts, cells[from:to])
+		g.reaches, reached = append(g.reaches, reach), reach
+	})
+	clear(counts[reached:])
+	return err
+}
+
+// place moves the identities to their cells, and uses up the list of those. Filling cell c advances start[c+1] from
+// its first node to its end, which is where the next cell starts.
+func (g *Grid) place(ctx context.Context, points Source, cells []uint32) error {
+	counts, reached := g.start[2:], uint32(0)
+	var total runningTotal
+	err := g.eachChunk(ctx, func(from, to int) {
+		reach, before := g.reaches[from/chunkPoints], total.nodes
+		total.accumulate(counts[reached:reach])
+		clear(g.ids[before:total.nodes])
+		reached = reach
+
+		ids, places := g.chunk.ids[:to-from], cells[from:to]
+		points.Identify(from, ids)
+		takePlaces(g.start[1:], places)
+		scatter(g.ids, ids, places)
+	})
+	total.accumulate(counts[reached:])
+	g.fullest = int(total.fullest)
+	return err
+}
+
+// runningTotal sums the sizes of cells.
+type runningTotal struct{ nodes, fullest uint32 }
+
+// accumulate replaces each of the next sizes by the total up to it.
+func (t *runningTotal) accumulate(counts []uint32) {
+	nodes, fullest := t.nodes, t.fullest
+	for cell, count := range counts {
+		nodes += count
+		fullest = max(fullest, count)
+		counts[cell] = nodes
+	}
+	t.nodes, t.fullest = nodes, fullest
 }
 
 // eachChunk handles the nodes a chunk at a time, unless the work is cancelled.
@@ -112,23 +157,6 @@ func (g *Grid) findCells(points Source, first int, cells []uint32) {
 	}
 }
 
-func countCells(counts, cells []uint32) {
-	for _, cell := range cells {
-		counts[cell]++
-	}
-}
-
-// accumulate turns counts into their running totals, and returns the greatest count.
-func accumulate(counts []uint32) int {
-	var total, fullest uint32
-	for cell, count := range counts {
-		total += count
-		fullest = max(fullest, count)
-		counts[cell] = total
-	}
-	return int(fullest)
-}
-
 // CellScale returns the s for which a lattice coordinate x lies in cell x·s/2^32 of the given number.
 func (w Window) CellScale(cells int) uint64 { return uint64(cells) << (32 - w.LatticeBits()) }
 
@@ -140,26 +168,26 @@ func refineCells(cells, coordinates []uint32, count uint32, scale uint64) {
 	}
 }
 
-// place moves the chunk's identities to their cells, which it overwrites. Filling a cell advances start[c+1] from its
-// first node to its end, which is where the next cell starts. No node from reached on has been written; it returns
-// the new such.
-func (g *Grid) place(cells []uint32, reached uint32) uint32 {
-	next, places := g.start[1:], cells
-	end := reached
+// The next three are not inlined, since their loops would then run short of registers.
+
+//go:noinline
+func countCells(counts, cells []uint32) {
+	for _, cell := range cells {
+		counts[cell]++
+	}
+}
+
+// takePlaces replaces each cell by its next free place.
+//
+//go:noinline
+func takePlaces(next, cells []uint32) {
 	for i, cell := range cells {
 		at := next[cell]
 		next[cell] = at + 1
-		places[i] = at
-		end = max(end, at+1)
+		cells[i] = at
 	}
-	// Memory comes into the cache much faster in order than at random, so each new stretch is cleared first.
-	clear(g.ids[reached:end])
-	scatter(g.ids, g.chunk.ids, places)
-	return end
 }
 
-// scatter is not inlined, since its loop would then run short of registers.
-//
 //go:noinline
 func scatter(to, from, places []uint32) {
 	for i, value := range from[:len(places)] {
