@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/geosweep/geosweep/experiments/internal/pages"
 	"github.com/geosweep/geosweep/experiments/space"
 )
 
@@ -58,11 +59,7 @@ func (d *Data) parseEdges(ctx context.Context, s source) error {
 		whole.join(next)
 	}
 	d.edgesFile, d.listed, d.Unknown = s.name, whole, whole.unknown
-	if err := d.checkCounts(columns); err != nil {
-		return err
-	}
-	d.keepDistinct()
-	return nil
+	return d.checkCounts(columns)
 }
 
 func (l *edgeList) join(later edgeList) {
@@ -76,8 +73,8 @@ func (l *edgeList) join(later edgeList) {
 
 func (r *edgeReader) readAll(ctx context.Context, mayStartWithHeader bool) error {
 	size := r.rowsLeft()
-	r.pairs = make([]space.Pair, 0, size)
-	r.lines = make([]int32, 0, size)
+	r.pairs = pages.Make[space.Pair](size)[:0]
+	r.lines = pages.Make[int32](size)[:0]
 	for ctx.Err() == nil {
 		badRow := r.readBatch() // it is reported after the faults of the rows above it
 		if err := r.lookUpBatch(mayStartWithHeader && len(r.pairs) == 0); err != nil {
@@ -183,7 +180,7 @@ func (d *Data) unknownID(file string, line int, id string, mayBeHeader bool, fla
 // keepDistinct stores the edges without self-loops and repeats.
 func (d *Data) keepDistinct() {
 	rows := space.ByFirst(len(d.IDs), d.listed.pairs)
-	d.Edges = make([]space.Pair, 0, len(d.listed.pairs))
+	d.Edges = pages.Make[space.Pair](len(d.listed.pairs))[:0]
 	lastFrom := make([]int32, len(d.IDs)) // for each second end, 1 + the first end that it last had
 	for i := range int32(len(d.IDs)) {
 		for _, j := range rows.Of(i) {

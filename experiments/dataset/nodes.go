@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/geosweep/geosweep/experiments/internal/pages"
 )
 
 // MaxCoordinate bounds a coordinate's size, so that differences stay finite.
@@ -82,8 +84,8 @@ func (d *Data) readNodes(ctx context.Context, t *table, c nodeColumns) ([]int32,
 func (c nodeColumns) readRows(ctx context.Context, t *table) (*nodeList, error) {
 	size := t.rowsLeft()
 	list := &nodeList{
-		ids:   make([]string, 0, size),
-		x:     make([]float64, 0, size*len(c.axes)),
+		ids:   pages.Make[string](size)[:0],
+		x:     pages.Make[float64](size * len(c.axes))[:0],
 		lines: make([]int32, 0, size),
 	}
 	for t.next() {

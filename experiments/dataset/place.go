@@ -38,6 +38,16 @@ func (p *Placed) Intensity() float64 { return float64(p.Len()) / p.Volume }
 // Place moves the nodes into a window. Where the window's D or Side is 0, it is taken from the nodes.
 // An axis along which all nodes are level is dropped, unless D counts it. Geographic lengths are in km.
 func (d *Data) Place(w space.Window) (*Placed, error) {
+	p, err := d.placeNodes(w)
+	if err != nil {
+		return nil, err
+	}
+	p.Edges = d.Edges
+	return p, nil
+}
+
+// placeNodes does not look at the edges.
+func (d *Data) placeNodes(w space.Window) (*Placed, error) {
 	if !d.Geographic {
 		return d.place(d.X, w)
 	}
@@ -102,7 +112,7 @@ func (d *Data) place(x []float64, w space.Window) (*Placed, error) {
 			"use another unit of length", p.Volume)
 	}
 	p.move(x, spans)
-	p.Edges, p.Map = d.Edges, p.Cloud
+	p.Map = p.Cloud
 	p.low, p.high = p.Bounds()
 	return p, nil
 }

@@ -51,10 +51,42 @@ func Read(ctx context.Context, nodesPath, edgesPath string) (*Data, error) {
 
 // Read reads a graph. A fault in a file is an [*Error].
 func (o Options) Read(ctx context.Context, nodesPath, edgesPath string) (*Data, error) {
-	loadEdges := sync.OnceValues(func() (source, error) { return load(edgesPath) })
-	if o.Workers > 1 {
-		go loadEdges() //nolint:errcheck // the later call has the result
+	data, err := o.readListed(ctx, nodesPath, edgesPath)
+	if err != nil {
+		return nil, err
 	}
+	data.keepDistinct()
+	return data, nil
+}
+
+// ReadAndPlace is [Options.Read] and then [Data.Place]. With several workers, the two overlap.
+func (o Options) ReadAndPlace(ctx context.Context, nodesPath, edgesPath string, w space.Window) (*Data, *Placed, error) {
+	data, err := o.readListed(ctx, nodesPath, edgesPath)
+	if err != nil {
+		return nil, nil, err
+	}
+	place := ahead(o.Workers, func() (*Placed, error) { return data.placeNodes(w) })
+	data.keepDistinct()
+	placed, err := place()
+	if err != nil {
+		return nil, nil, err
+	}
+	placed.Edges = data.Edges
+	return data, placed, nil
+}
+
+// ahead returns a function that gives the result of some work. With several workers, the work starts at once.
+func ahead[Result any](workers int, work func() (Result, error)) func() (Result, error) {
+	result := sync.OnceValues(work)
+	if workers > 1 {
+		go result() //nolint:errcheck // the later call has the result
+	}
+	return result
+}
+
+// readListed reads the nodes, and the edges as they are listed.
+func (o Options) readListed(ctx context.Context, nodesPath, edgesPath string) (*Data, error) {
+	loadEdges := ahead(o.Workers, func() (source, error) { return load(edgesPath) })
 	nodes, err := load(nodesPath)
 	if err != nil {
 		return nil, err

@@ -46,7 +46,11 @@ func (o Options) parseText(nodes, edges string) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	return data, data.parseEdges(context.Background(), source{"edges.csv", edges})
+	if err := data.parseEdges(context.Background(), source{"edges.csv", edges}); err != nil {
+		return data, err
+	}
+	data.keepDistinct()
+	return data, nil
 }
 
 func mustParse(t *testing.T, nodes, edges string) *Data {

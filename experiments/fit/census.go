@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -38,32 +39,49 @@ func (o Options) takeCensus(ctx context.Context, whole model.Graph) (*census, er
 	if len(whole.Edges) < FewestEdges || longest == 0 {
 		return nil, fmt.Errorf("%w: that takes at least %d, between nodes that are apart", ErrTooFewEdges, FewestEdges)
 	}
-	g, key := whole, o.Key.WithText("census")
-	if share := math.Sqrt(mostEdges / float64(len(g.Edges))); share < 1 {
-		g = induced(g, thinned(g.Len(), share, key))
-	}
+	key := o.Key.WithText("census")
+	nodes := thinned(whole.Len(), math.Sqrt(mostEdges/float64(len(whole.Edges))), key)
+	cloud := subcloud(whole.Cloud, nodes)
 	c := &census{ruler: newRuler(median, longest), median: median, strays: strays}
-	c.perNode = 2 * float64(whole.Len()) / float64(g.Len()) / float64(g.Len())
+	c.perNode = 2 * float64(whole.Len()) / float64(len(nodes)) / float64(len(nodes))
 	cells := c.cell(longest * longest * beyondLongest * beyondLongest)
 	c.edges, c.pairs = make([]float64, cells+1), make([]float64, cells+1)
-	for _, e := range g.Edges {
-		if cell := c.cell(g.Distance2(int(e.I), int(e.J))); cell < c.end() {
-			c.edges[cell+1]++
-		}
-	}
-	floats.CumSum(c.edges, c.edges)
+	c.countEdges(o, whole, nodes)
 
-	ends := c.shellEnds(g.Window.D, cells)
+	ends := c.shellEnds(cloud.Window.D, cells)
 	err := o.each(len(ends)-1, func(k int) error {
 		from, to := ends[k], ends[k+1]
 		wanted := fewestPairs
 		if to <= c.end() { // the shell before counts too, in case this one is nearly empty
 			wanted += pairsPerEdge * (c.edges[to] - c.edges[ends[max(k-1, 0)]])
 		}
-		return c.countShell(ctx, g.Cloud, from, to, wanted, key.With(uint64(k)))
+		return c.countShell(ctx, cloud, from, to, wanted, key.With(uint64(k)))
 	})
 	floats.CumSum(c.pairs, c.pairs)
 	return c, err
+}
+
+// countEdges counts the edges between the given nodes.
+func (c *census) countEdges(o Options, g model.Graph, nodes []int32) {
+	chosen := make([]uint8, g.Len())
+	for _, node := range nodes {
+		chosen[node] = 1
+	}
+	parts := slices.Collect(slices.Chunk(g.Edges, partEdges))
+	var adding sync.Mutex
+	_ = o.each(len(parts), func(k int) error { // no part fails
+		counts := make([]float64, len(c.edges))
+		for _, e := range parts[k] {
+			if cell := c.cell(g.Distance2(int(e.I), int(e.J))); cell < c.end() {
+				counts[cell+1] += float64(chosen[e.I] & chosen[e.J])
+			}
+		}
+		adding.Lock()
+		defer adding.Unlock()
+		floats.Add(c.edges, counts) // whole numbers, so the order does not matter
+		return nil
+	})
+	floats.CumSum(c.edges, c.edges)
 }
 
 // shellEnds returns cells from 0 to the last. Up to the longest edge, each ends a ball of four times the volume of

@@ -26,9 +26,11 @@ func (o Options) edgeLengths(g model.Graph) (median, longest float64, strays int
 	return math.Sqrt(some[middle]), math.Sqrt(top[strays]), strays
 }
 
+// partEdges is the edges that are worth a goroutine.
+const partEdges = 1 << 16
+
 // squaresFrom returns, in ascending order, the squared lengths from least on among every step-th edge.
 func (o Options) squaresFrom(g model.Graph, least float64, step int) []float64 {
-	const partEdges = 1 << 16
 	parts := slices.Collect(slices.Chunk(g.Edges, partEdges*step))
 	found := make([][]float64, len(parts))
 	_ = o.each(len(parts), func(k int) error { // no part fails

@@ -101,26 +101,28 @@ type judgement func(context.Context) error
 func (d *Detection) read(ctx context.Context) (err error) {
 	r := d.request
 	r.Reading.Workers = r.workers()
-	if d.Data, err = r.Reading.Read(ctx, r.Nodes, r.Edges); err != nil {
+	if d.Data, d.Graph, err = r.Reading.ReadAndPlace(ctx, r.Nodes, r.Edges, r.Point.Model.Window); err != nil {
 		return err
 	}
 	if r.Truth != "" {
-		if d.Truth, err = d.Data.ReadTruth(r.Truth); err != nil {
-			return err
-		}
+		d.Truth, err = d.Data.ReadTruth(r.Truth)
 	}
-	d.Graph, err = d.Data.Place(r.Point.Model.Window)
 	return err
 }
 
 func (d *Detection) fitFunctions(ctx context.Context, options fit.Options) (judgement, error) {
+	var draft fit.Draft
+	var draftErr error // which edges that wrap around may cause
+	work, drafting := errgroup.WithContext(ctx)
+	work.SetLimit(d.request.workers())
 	if d.request.Boundary == "" {
-		if err := d.Graph.CheckBox(); err != nil {
-			return nil, err
-		}
+		work.Go(d.Graph.CheckBox)
 	}
-	draft, err := options.Draft(ctx, d.Graph.Graph)
-	if err != nil {
+	work.Go(func() error {
+		draft, draftErr = options.Draft(drafting, d.Graph.Graph)
+		return nil
+	})
+	if err := cmp.Or(work.Wait(), draftErr); err != nil {
 		return nil, err
 	}
 	d.Model = model.Model{Window: d.Graph.Map.Window, Functions: draft.Functions()}

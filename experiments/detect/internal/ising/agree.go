@@ -1,6 +1,9 @@
 package ising
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // history is a node's spins in all replicas at four moments.
 type history struct{ early, late uint64 }
@@ -50,15 +53,24 @@ type match struct{ neighbour, dissent int32 }
 func (s *solver) agreements(g *Graph, histories []history, limit int) (_ Forest, allowed int) {
 	a := agreement{histories, NewForest(g.nodes), make([]match, g.nodes)}
 	across := make([][]tie, len(g.parts))
-	s.team.each(len(g.parts), func(k int, w *scratch) { across[k] = a.tieSafely(&g.parts[k], w) })
+	dissents := make([][records]int, len(g.parts)) // the nodes of each part, by the dissent of their best match
+	s.team.each(len(g.parts), func(k int, w *scratch) {
+		p := &g.parts[k]
+		across[k] = a.tieSafely(p, w)
+		for _, m := range a.best[p.first:][:p.len()] {
+			dissents[k][m.dissent]++
+		}
+	})
 	for _, ties := range across {
 		for _, t := range ties {
 			a.tie(t.i, t.k)
 		}
 	}
 	var counts [records]int
-	for _, m := range a.best {
-		counts[m.dissent]++
+	for k := range dissents {
+		for dissent, nodes := range &dissents[k] {
+			counts[dissent] += nodes
+		}
 	}
 	wanted := coarseTiedShare * float64(g.nodes)
 	if s.isFine(g) {
@@ -136,17 +148,17 @@ func comparePortable(histories []history, i int32, row []link, safe []int32) (be
 const discount = 0.75
 
 // loyalties weighs each node by its correlation with the most strongly coupled node of its cluster.
-func (s *solver) loyalties(g *Graph, histories []history, place []int32, clusters int) []float32 {
-	strongest, leaders := make([]float32, clusters), make([]int32, clusters)
-	for i, strength := range g.schedule.strengths {
-		if cluster := place[i] >> 1; strength >= strongest[cluster] {
-			strongest[cluster], leaders[cluster] = strength, int32(i)
+func (s *solver) loyalties(g *Graph, histories []history, clusters clustering) []float32 {
+	// A leader is packed below the bits of its strength, which rise with it. Of equals the last one leads.
+	leaders, loyalty := make([]uint64, clusters.len()), make([]float32, g.nodes)
+	s.team.eachRange(clusters.len(), func(from, to int) {
+		nodes, place := clusters.nodes(from, to), clusters.place
+		for _, i := range nodes {
+			leader := &leaders[place[i]>>1]
+			*leader = max(*leader, uint64(math.Float32bits(g.schedule.strengths[i]))<<32|uint64(i))
 		}
-	}
-	loyalty := make([]float32, g.nodes)
-	s.team.eachRange(g.nodes, func(from, to int) {
-		for i := from; i < to; i++ {
-			differ := histories[i].differences(histories[leaders[place[i]>>1]])
+		for _, i := range nodes {
+			differ := histories[i].differences(histories[uint32(leaders[place[i]>>1])])
 			loyalty[i] = 1 - float32(discount*2/records*float32(min(differ, records-differ)))
 		}
 	})

@@ -24,7 +24,7 @@ func (s *solver) constrain(g *Graph, known []int8) (_ *Graph, place []int32) {
 	if clusters == g.nodes {
 		return g, place
 	}
-	return s.merge(g, place, clusters, slices.Repeat([]float32{1}, g.nodes)), place
+	return s.merge(g, newClustering(place, clusters), slices.Repeat([]float32{1}, g.nodes)), place
 }
 
 // tieCertain ties the ends of each infinite coupling, and reports whether that met no contradiction.

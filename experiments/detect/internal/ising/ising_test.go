@@ -121,7 +121,7 @@ func TestMergingKeepsDifferencesOfScore(t *testing.T) {
 		f.Tie(r.Int32N(20), r.Int32N(20), r.IntN(2) == 0)
 	}
 	place, clusters := f.number()
-	coarse := testSolver(t).merge(g, place, clusters, slices.Repeat([]float32{1}, g.nodes))
+	coarse := testSolver(t).merge(g, newClustering(place, clusters), slices.Repeat([]float32{1}, g.nodes))
 	gap := func(c int) float64 {
 		fine := 0
 		for i, p := range place {

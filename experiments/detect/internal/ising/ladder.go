@@ -94,9 +94,9 @@ func (s *solver) round(l ladder, limits roundLimits) (_ ladder, dissent int) {
 		return l, 0
 	}
 	forest, dissent := s.agreements(g, histories, limits.dissent)
-	place, clusters := forest.number()
-	merged := s.merge(g, place, clusters, s.loyalties(g, histories, place, clusters))
-	l = ladder{append(slices.Clip(l.stages), stage{fine: g, place: place}), merged}
+	clusters := newClustering(forest.number())
+	merged := s.merge(g, clusters, s.loyalties(g, histories, clusters))
+	l = ladder{append(slices.Clip(l.stages), stage{fine: g, place: clusters.place}), merged}
 	if !merged.worthEliminating(limits.degree) {
 		return l, dissent
 	}

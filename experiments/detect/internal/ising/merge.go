@@ -8,27 +8,53 @@ type member struct {
 	share   float32 // loyalty, negated for a node that is opposite to its cluster
 }
 
-// merge returns the graph of the clusters that [Forest.number] found. A node's couplings count in proportion
-// to its loyalty.
-func (s *solver) merge(g *Graph, place []int32, clusters int, loyalty []float32) *Graph {
+// clustering is the clusters that [Forest.number] found, with their nodes.
+type clustering struct {
+	place  []int32
+	sorted []int32 // the nodes, cluster by cluster
+	start  []int32 // of each cluster in sorted, and then the end
+}
+
+// newClustering sorts the nodes by counting.
+func newClustering(place []int32, clusters int) clustering {
+	sorted, start := make([]int32, len(place)), make([]int32, clusters+2)
+	for _, p := range place {
+		start[p>>1+2]++
+	}
+	for c := range clusters {
+		start[c+2] += start[c+1]
+	}
+	for i, p := range place {
+		sorted[start[p>>1+1]] = int32(i)
+		start[p>>1+1]++
+	}
+	return clustering{place, sorted, start[:clusters+1]}
+}
+
+func (c *clustering) len() int { return len(c.start) - 1 }
+
+// nodes returns those of the clusters from one up to another.
+func (c *clustering) nodes(from, to int) []int32 { return c.sorted[c.start[from]:c.start[to]] }
+
+// merge returns the graph of the clusters. A node's couplings count in proportion to its loyalty.
+func (s *solver) merge(g *Graph, clusters clustering, loyalty []float32) *Graph {
 	members := make([]member, g.nodes)
 	s.team.eachRange(g.nodes, func(from, to int) {
 		for i := from; i < to; i++ {
-			members[i] = member{place[i] >> 1, flipIf(loyalty[i], place[i])}
+			members[i] = member{clusters.place[i] >> 1, flipIf(loyalty[i], clusters.place[i])}
 		}
 	})
-	sorted, start := byCluster(place, clusters)
-	coarse := g.coarser(clusters)
+	coarse := g.coarser(clusters.len())
 	s.team.eachPart(coarse, func(p *part, w *scratch) {
-		sums, links := w.adder(clusters), w.links[:0]
+		sums, links := w.adder(coarse.nodes), w.links[:0]
 		var rows [batchRows][]link
-		nodes, done := sorted[start[p.first]:start[p.first+p.len()]], 0
+		nodes, done := clusters.nodes(p.first, p.first+p.len()), 0
 		for k := range p.len() {
 			c := p.first + k
 			if g.charges != nil {
 				coarse.charges[c].group = g.charges[nodes[done]].group
 			}
-			for _, i := range sorted[start[c]:start[c+1]] {
+			for _, i := range clusters.nodes(c, c+1) {
 				if done%batchRows == 0 {
 					g.fetchRows(&rows, nodes[done:])
 				}
@@ -45,22 +71,6 @@ func (s *solver) merge(g *Graph, place []int32, clusters int, loyalty []float32)
 	})
 	coarse.countLinks()
 	return coarse
-}
-
-// byCluster sorts the nodes by counting. Cluster c has those from start[c] to start[c+1].
-func byCluster(place []int32, clusters int) (sorted, start []int32) {
-	sorted, start = make([]int32, len(place)), make([]int32, clusters+2)
-	for _, p := range place {
-		start[p>>1+2]++
-	}
-	for c := range clusters {
-		start[c+2] += start[c+1]
-	}
-	for i, p := range place {
-		sorted[start[p>>1+1]] = int32(i)
-		start[p>>1+1]++
-	}
-	return sorted, start
 }
 
 // fetchRows fetches the rows of the first nodes.
