@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync/atomic"
 	"time"
+
+	"github.com/geosweep/geosweep/experiments/space"
 )
 
 // team is the workers of one computation. The first is the caller, and the others help.
@@ -29,18 +31,42 @@ func newTeam(workers int) *team {
 	return t
 }
 
-// job is one call of [team.each].
+// job is one call of [team.each]. Each worker starts on a stretch of its own, so that a part tends to stay in one
+// core's cache from job to job, and then helps with the others.
 type job struct {
-	do          func(task int, w *scratch)
-	tasks       int64
-	taken, done atomic.Int64
+	do         func(task int, w *scratch)
+	allTaken   atomic.Bool
+	stretches  []stretch
+	unfinished atomic.Int64
 }
 
-func (j *job) work(w *scratch) {
-	for task := j.taken.Add(1) - 1; task < j.tasks; task = j.taken.Add(1) - 1 {
-		j.do(int(task), w)
-		j.done.Add(1)
+// stretch is the tasks from next up to end.
+type stretch struct {
+	next atomic.Int64
+	end  int64
+	_    [48]byte // fills a cache line
+}
+
+func newJob(tasks, workers int, do func(task int, w *scratch)) *job {
+	j := &job{do: do, stretches: make([]stretch, workers)}
+	j.unfinished.Store(int64(tasks))
+	for k := range j.stretches {
+		from, to := space.Share{Index: k, Of: workers}.Bounds(tasks)
+		j.stretches[k].next.Store(int64(from))
+		j.stretches[k].end = int64(to)
 	}
+	return j
+}
+
+func (j *job) work(worker int, w *scratch) {
+	for k := range j.stretches {
+		s := &j.stretches[(worker+k)%len(j.stretches)]
+		for task := s.next.Add(1) - 1; task < s.end; task = s.next.Add(1) - 1 {
+			j.do(int(task), w)
+			j.unfinished.Add(-1)
+		}
+	}
+	j.allTaken.Store(true)
 }
 
 // each does the tasks from 0 to tasks−1, in any order, and waits for them.
@@ -51,15 +77,15 @@ func (t *team) each(tasks int, do func(task int, w *scratch)) {
 		}
 		return
 	}
-	j := &job{do: do, tasks: int64(tasks)}
+	j := newJob(tasks, min(len(t.workers), tasks), do)
 	t.latest.Store(j)
-	for helper := 1; helper < min(len(t.workers), tasks); helper++ {
+	for helper := 1; helper < len(j.stretches); helper++ {
 		if t.awake[helper].CompareAndSwap(false, true) {
 			go t.help(helper)
 		}
 	}
-	j.work(t.workers[0])
-	for j.done.Load() < j.tasks {
+	j.work(0, t.workers[0])
+	for j.unfinished.Load() > 0 {
 		runtime.Gosched()
 	}
 	t.latest.Store(nil) // which lets the job's memory go
@@ -72,7 +98,7 @@ const patience = 200 * time.Microsecond
 func (t *team) help(helper int) {
 	for lastWork := time.Now(); ; runtime.Gosched() {
 		if j := t.open(); j != nil {
-			j.work(t.workers[helper])
+			j.work(helper, t.workers[helper])
 			lastWork = time.Now()
 		} else if time.Since(lastWork) > patience {
 			t.awake[helper].Store(false)
@@ -86,7 +112,7 @@ func (t *team) help(helper int) {
 
 // open returns the job that has tasks to be taken, or nil.
 func (t *team) open() *job {
-	if j := t.latest.Load(); j != nil && j.taken.Load() < j.tasks {
+	if j := t.latest.Load(); j != nil && !j.allTaken.Load() {
 		return j
 	}
 	return nil
