@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"strconv"
@@ -33,7 +34,7 @@ start = time.perf_counter()
 tables = [pandas.read_csv(path) for path in sys.argv[1:]]
 print(time.perf_counter() - start)`
 
-const lambda = 4
+const twoCoreTarget = 1.6
 
 var (
 	python  = flag.String("python", "python3", "a Python that has pandas; empty skips the reading")
@@ -53,16 +54,55 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, dir folder) error {
-	m := model.Model{
-		Window:    space.NewWindow(2, *nodes/lambda, false),
-		Functions: connect.Pair{In: connect.Disk{P: 0.8, Radius: 1}, Out: connect.Disk{P: 0.2, Radius: 1}},
+// setting is a model in a box, with a share of the nodes.
+type setting struct {
+	name          string
+	d             int
+	lambda, share float64
+	functions     connect.Pair
+}
+
+func disks(in, out float64) connect.Pair {
+	return connect.Pair{In: connect.Disk{P: in, Radius: 1}, Out: connect.Disk{P: out, Radius: 1}}
+}
+
+var (
+	noisyDisk = setting{"disk 0.8 / 0.2, d = 2, λ = 4", 2, 4, 1, disks(0.8, 0.2)}
+	// others are only timed on one core and two.
+	others = []setting{
+		{"disk 0.8 / 0.2, d = 3, λ = 2.2", 3, 2.2, 1, disks(0.8, 0.2)},
+		{"disk 0.7 / 0.5, d = 2, λ = 20", 2, 20, 0.2, disks(0.7, 0.5)},
+		{"Gaussian, d = 2, λ = 4", 2, 4, 0.3, connect.Pair{
+			In: connect.Gaussian{P: 0.8, Scale: 1}, Out: connect.Gaussian{P: 0.2, Scale: 1},
+		}},
 	}
+)
+
+func (s setting) draw(ctx context.Context) (*model.Sample, error) {
+	m := model.Model{Window: space.NewWindow(s.d, s.share**nodes/s.lambda, false), Functions: s.functions}
 	sampler, err := model.NewSampler(m)
 	if err != nil {
+		return nil, err
+	}
+	return sampler.Draw(ctx, m.Key(1, 0), s.lambda)
+}
+
+func run(ctx context.Context, dir folder) error {
+	if err := timeOneCore(ctx, dir); err != nil {
 		return err
 	}
-	sample, err := sampler.Draw(ctx, m.Key(1, 0), lambda)
+	fmt.Printf("\n| `detect` | nodes | one core | two cores | speed-up, ≥ %g | same labels | met |\n", twoCoreTarget)
+	fmt.Println("|---|---|---|---|---|---|---|")
+	for _, s := range append([]setting{noisyDisk}, others...) {
+		if err := dir.timeTwoCores(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func timeOneCore(ctx context.Context, dir folder) error {
+	sample, err := noisyDisk.draw(ctx)
 	if err != nil {
 		return err
 	}
@@ -78,7 +118,7 @@ func run(ctx context.Context, dir folder) error {
 			return err
 		}
 	}
-	return dir.timeDetecting(ctx, sample, m.Functions)
+	return dir.timeDetecting(ctx, sample, noisyDisk.functions)
 }
 
 func shuffled(g model.Graph) model.Graph {
@@ -142,42 +182,89 @@ func (f folder) timeDetecting(ctx context.Context, sample *model.Sample, functio
 		return err
 	})
 	storeErr := f.store(sample.Graph)
-	var fitted []int8
-	whole := func() error {
-		found, err := experiments.Detect(ctx, experiments.DetectOptions{Nodes: f.nodes(), Edges: f.edges()})
-		if err != nil {
-			return err
-		}
-		fitted = found.Labels
-		_, err = found.Write(string(f), nil)
+	var fitted detect.Result
+	whole, wholeErr := fastest(func() (err error) {
+		fitted, err = f.detect(ctx)
+		return err
+	})
+	if err := errors.Join(aloneErr, storeErr, wholeErr); err != nil {
 		return err
 	}
-	oneCore, oneErr := fastest(whole)
-	runtime.GOMAXPROCS(2)
-	twoCores, twoErr := fastest(whole)
-	if err := errors.Join(aloneErr, storeErr, oneErr, twoErr); err != nil {
-		return err
-	}
-	printRow("`detect`: read, fit, check, label and write", oneCore, "the estimator alone", alone, "at most 2")
-	printRow("the same on two cores", twoCores, "one core", oneCore, "at most 0.625")
+	printRow("`detect`: read, fit, check, label and write", whole, "the estimator alone", alone, "at most 2")
 	fmt.Printf("\nOverlap %.4f with the fitted functions, and %.4f with the true ones.\n",
-		detect.Overlap(fitted, sample.Labels), detect.Overlap(given.Labels, sample.Labels))
+		detect.Overlap(fitted.Labels, sample.Labels), detect.Overlap(given.Labels, sample.Labels))
 	return nil
 }
 
-// fastest returns the least seconds that some work takes. Each run starts without the memory of the last, as a
-// command does.
+// detect does all that the command does. It writes to a new folder, since equal files would not be written again.
+func (f folder) detect(ctx context.Context) (detect.Result, error) {
+	found, err := experiments.Detect(ctx, experiments.DetectOptions{Nodes: f.nodes(), Edges: f.edges()})
+	if err != nil {
+		return detect.Result{}, err
+	}
+	out, err := os.MkdirTemp(string(f), "out")
+	if err == nil {
+		_, err = found.Write(out, nil)
+	}
+	return found.Result, err
+}
+
+// timeTwoCores times one core and two by turns.
+func (f folder) timeTwoCores(ctx context.Context, s setting) error {
+	sample, err := s.draw(ctx)
+	if err != nil {
+		return err
+	}
+	if err := f.store(sample.Graph); err != nil {
+		return err
+	}
+	size := sample.Graph.Len()
+	var results [2]detect.Result
+	least := [2]float64{math.Inf(1), math.Inf(1)}
+	for round := range 2 * *repeats {
+		k := round % 2
+		runtime.GOMAXPROCS(1 + k)
+		seconds, err := timed(func() (err error) {
+			results[k], err = f.detect(ctx)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		least[k] = min(least[k], seconds)
+	}
+	speedUp, same := least[0]/least[1], reflect.DeepEqual(results[0], results[1])
+	fmt.Printf("| %s | %d | %.2f s | %.2f s | %.2f | %s | %s |\n",
+		s.name, size, least[0], least[1], speedUp, yesOrNo(same), yesOrNo(same && speedUp >= twoCoreTarget))
+	return nil
+}
+
+func yesOrNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "**no**"
+}
+
+// fastest returns the least seconds that some work takes.
 func fastest(work func() error) (float64, error) {
 	least := math.Inf(1)
 	for range *repeats {
-		debug.FreeOSMemory()
-		start := time.Now()
-		if err := work(); err != nil {
+		seconds, err := timed(work)
+		if err != nil {
 			return 0, err
 		}
-		least = min(least, time.Since(start).Seconds())
+		least = min(least, seconds)
 	}
 	return least, nil
+}
+
+// timed returns the seconds that some work takes. It starts without the memory of the last, as a command does.
+func timed(work func() error) (float64, error) {
+	debug.FreeOSMemory()
+	start := time.Now()
+	err := work()
+	return time.Since(start).Seconds(), err
 }
 
 func printRow(name string, seconds float64, peer string, peerSeconds float64, target string) {

@@ -82,15 +82,16 @@ func (d *Detection) run(ctx context.Context) error {
 
 // judgeAndLabel does the two side by side, since each leaves cores idle at times. Neither may read the ids.
 func (d *Detection) judgeAndLabel(ctx context.Context, judge judgement, key random.Key) error {
-	ids := packIDs(d.Data.IDs)
-	d.Data.IDs = nil
-	defer func() { d.Data.IDs = ids.unpack() }()
-
 	work, ctx := errgroup.WithContext(ctx)
 	if d.request.workers() == 1 || d.onGlobe() {
 		work.SetLimit(1)
 	}
-	work.Go(func() error { return judge(ctx) })
+	var ids packedIDs
+	defer func() { d.Data.IDs = ids.unpack() }()
+	work.Go(func() error {
+		ids, d.Data.IDs = packIDs(d.Data.IDs), nil
+		return judge(ctx)
+	})
 	work.Go(func() error { return d.label(ctx, key) })
 	return work.Wait()
 }
