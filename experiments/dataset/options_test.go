@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/geosweep/geosweep/experiments/space"
 )
 
 func columns(nodes, edges string) Options {
@@ -183,4 +186,28 @@ func TestWorkersChangeNeitherTheGraphNorItsFaults(t *testing.T) {
 	}
 	_, err := Options{Workers: 3}.parseText(nodes.String(), edges.String()+"a,b\n")
 	wantFault(t, err, fmt.Sprint("line ", count+1, ": unknown id"))
+}
+
+func TestReadingAndPlacingAtOnceGivesTheSame(t *testing.T) {
+	nodes, edges := store(t, "id,x,y,z\na,0,1,5\nb,2,3,5\nc,4,0,5\n", "a,b\nc,b\nb,a\n") // z is level
+	data, err := Read(t.Context(), nodes, edges)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, err := data.Place(space.Window{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, workers := range []int{1, 2} {
+		read, got, err := Options{Workers: workers}.ReadAndPlace(t.Context(), nodes, edges, space.Window{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		sameGraph := reflect.DeepEqual(got.Graph, want.Graph) && got.Volume == want.Volume
+		if !sameGraph || !slices.Equal(read.Notes, data.Notes) {
+			t.Errorf("%d workers give %+v with %q, want %+v with %q", workers, got, read.Notes, want, data.Notes)
+		}
+		_, _, err = Options{Workers: workers}.ReadAndPlace(t.Context(), nodes, edges, space.Window{D: 4})
+		wantFault(t, err, "the model has d = 4")
+	}
 }

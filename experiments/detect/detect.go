@@ -57,7 +57,7 @@ type Estimator struct {
 var Estimators = []Estimator{
 	{
 		Name: "multiscale", Doc: "samples the posterior at every scale; the most accurate",
-		Estimate: Multiscale, Revision: 3, Bytes: multiscaleBytes,
+		Estimate: Multiscale, Revision: 4, Bytes: multiscaleBytes,
 	},
 	{
 		Name: "gbg", Doc: "Sankararaman and Baccelli's Good-Bad-Grid; needs a high intensity",
@@ -69,7 +69,7 @@ var Estimators = []Estimator{
 	},
 	{
 		Name: "blockmodel", Doc: "ignores the locations, as if the graph came from a stochastic block model",
-		Estimate: BlockModel, Revision: 3, Bytes: blockModelBytes, IgnoresLocations: true,
+		Estimate: BlockModel, Revision: 4, Bytes: blockModelBytes, IgnoresLocations: true,
 	},
 }
 

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/geosweep/geosweep/experiments/internal/simd"
 	"github.com/geosweep/geosweep/experiments/random"
 	"gonum.org/v1/gonum/stat"
@@ -30,6 +33,25 @@ func listPairs(t *testing.T, c Cloud, radius float64) (found []Pair) {
 	return found
 }
 
+// listInShares lists the shares at the same time, and joins them.
+func listInShares(t *testing.T, c Cloud, radius float64) []Pair {
+	t.Helper()
+	search, err := c.Search(t.Context(), radius)
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := make([][]Pair, 3)
+	var work errgroup.Group
+	for k := range found {
+		collect := func(pairs []Pair, _ []float64) { found[k] = append(found[k], pairs...) }
+		work.Go(func() error { return search.Pairs(t.Context(), Share{Index: k, Of: len(found)}, collect) })
+	}
+	if err := work.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	return slices.Concat(found...)
+}
+
 func checkPairs(t *testing.T, c Cloud, radius float64) {
 	t.Helper()
 	var want []Pair
@@ -46,6 +68,9 @@ func checkPairs(t *testing.T, c Cloud, radius float64) {
 	if !slices.Equal(got, portable) {
 		t.Fatalf("%+v, radius %g: the portable search lists other pairs, or in another order", c.Window, radius)
 	}
+	if !slices.Equal(got, listInShares(t, c, radius)) {
+		t.Fatalf("%+v, radius %g: the shares list other pairs, or in another order", c.Window, radius)
+	}
 	slices.SortFunc(got, func(a, b Pair) int { return cmp.Or(cmp.Compare(a.I, b.I), cmp.Compare(a.J, b.J)) })
 	if !slices.Equal(got, want) {
 		t.Fatalf("%+v, %d points, radius %g: %d pairs, want %d", c.Window, c.Len(), radius, len(got), len(want))
@@ -59,6 +84,15 @@ func TestPairsMatchAllPairs(t *testing.T) {
 		points := int(math.Pow(1500, draw.Float64())) - 1
 		radius := w.Side * math.Pow(10, 0.2-3*draw.Float64()/math.Sqrt(float64(w.D)))
 		checkPairs(t, uniformCloud(w, points, random.NewKey(trial)), radius)
+	}
+}
+
+func TestPairsOfSeveralChunks(t *testing.T) {
+	for _, w := range []Window{{1, 3000, false}, {2, 50, true}, {3, 16, false}} {
+		c := uniformCloud(w, 2*chunkPoints+5, 1)
+		checkPairs(t, c, 1)
+		floats.Scale(0.3, c.X[:chunkPoints*w.D]) // the first chunk then reaches only the first cells
+		checkPairs(t, c, 1)
 	}
 }
 

@@ -20,15 +20,6 @@ const (
 	gone
 )
 
-// region is a range of nodes in which one worker sums out those with no neighbour outside it.
-type region struct {
-	from, to int32
-	sums     adder
-	spare    []link  // room for rows that grow
-	order    []int32 // of the nodes that are gone
-	keep     int     // the number of nodes that are to be left, or are gone already
-}
-
 // worthEliminating reports whether enough nodes have few neighbours to pay for a copy of the graph. Those that are
 // passed over are merged or summed out in a later round.
 func (g *Graph) worthEliminating(maxDegree int) bool {
@@ -46,23 +37,25 @@ func (g *Graph) worthEliminating(maxDegree int) bool {
 const shrinkingDegree = 4
 
 // eliminate sums out the nodes with few neighbours, and returns the graph of the rest. It uses up g unless maxDegree
-// is above shrinkingDegree. The insides of the parts come first, at the same time, and then the whole.
+// is above shrinkingDegree. The insides of regions come first, at the same time, and then the whole.
 func (s *solver) eliminate(g *Graph, maxDegree int) (*Graph, stage) {
 	e := eliminator{make([][]link, g.nodes), make([]nodeState, g.nodes), slices.Clone(g.charges)}
-	orders := make([][]int32, len(g.parts)+1)
-	s.team.each(len(g.parts), func(k int, w *scratch) {
-		p := g.parts[k]
+	s.team.eachPart(g, func(own *part, _ *scratch) {
+		p := *own
 		if maxDegree > shrinkingDegree {
 			p.links = slices.Clone(p.links)
 		}
 		for row := range p.len() {
 			e.rows[p.first+row] = slices.Clip(p.row(row))
 		}
-		if len(g.parts) > 1 {
-			inside := region{from: int32(p.first), to: int32(p.first + p.len()), sums: w.adder(g.nodes)}
-			orders[k+1] = e.thin(inside, maxDegree)
-		}
 	})
+	borders := g.regionBorders()
+	orders := make([][]int32, len(borders))
+	if len(g.parts) > 1 {
+		s.team.each(len(borders)-1, func(k int, w *scratch) {
+			orders[k+1] = e.thin(region{from: borders[k], to: borders[k+1], sums: w.adder(g.nodes)}, maxDegree)
+		})
+	}
 	whole := region{to: int32(g.nodes), sums: s.team.workers[0].adder(g.nodes), keep: enumerable}
 	for _, order := range orders {
 		whole.keep += len(order)
@@ -95,9 +88,6 @@ func (e *eliminator) thin(r region, maxDegree int) []int32 {
 	slices.Reverse(r.order)
 	return r.order
 }
-
-// left returns the number of nodes that may still be summed out.
-func (r *region) left() int { return int(r.to-r.from) - len(r.order) - r.keep }
 
 // scan tries each node of the region in turn.
 func (e *eliminator) scan(r *region, degree int) {

@@ -80,7 +80,7 @@ func TestEveryVersionOfTheKernelGivesTheSameBits(t *testing.T) {
 func TestStrongRowsKeepTheirLaw(t *testing.T) {
 	const field, sweeps = 0.5, 2000
 	for _, strong := range []float32{0, 10, 100} {
-		r := run{quads: make([]quad, 0, 1)}
+		r := run{updates: make([]update, 0, 1), quads: make([]quad, 0, 1)}
 		r.add(0, []link{{1, strong + field}, {1, -strong}}, false)
 		s, b, ups := testSolver(t), &bath{spins: []uint32{0, math.MaxUint32}}, 0
 		for range sweeps {
@@ -133,6 +133,30 @@ func ring(groups int) *Graph {
 	return build(nodes, bonds, balance)
 }
 
+// wideRing returns a graph whose couplings are nearly as long as its parts.
+func wideRing() *Graph {
+	const nodes, reach = 9<<leastPartBits + 100, 3000
+	r := random.NewKey(9).Rand()
+	var bonds []bond
+	for i := range int32(nodes) {
+		for range 2 {
+			bonds = append(bonds, bond{i, (i + r.Int32N(reach)) % nodes, 0.3 * r.NormFloat64()})
+		}
+	}
+	return build(nodes, bonds, Balance{})
+}
+
+func TestThinPartsLeaveFewNodesToOneWorker(t *testing.T) {
+	_, summing := testSolver(t).eliminate(wideRing(), shrinkingDegree)
+	alone, inRegions := len(summing.summed[0].updates), 0
+	for _, r := range summing.summed[1:] {
+		inRegions += len(r.updates)
+	}
+	if alone > inRegions {
+		t.Errorf("%d nodes were summed out by one worker, and %d in regions", alone, inRegions)
+	}
+}
+
 func TestPartsThatRunTogetherAreIndependent(t *testing.T) {
 	g := ring(2)
 	plan, updates := testSolver(t).scheduleOf(g), 0
@@ -164,9 +188,13 @@ func TestPartsThatRunTogetherAreIndependent(t *testing.T) {
 }
 
 func TestWorkersDoNotChangeTheResult(t *testing.T) {
-	for _, groups := range []int{0, 20} {
+	for name, graph := range map[string]func() *Graph{
+		"ring":             func() *Graph { return ring(0) },
+		"ring with groups": func() *Graph { return ring(20) },
+		"wide ring":        wideRing,
+	} {
 		solve := func(workers int) Marginals {
-			g := ring(groups)
+			g := graph()
 			m, err := Solve(t.Context(), g, make([]int8, g.nodes), 0.5, workers, 1)
 			if err != nil {
 				t.Fatal(err)
@@ -174,7 +202,7 @@ func TestWorkersDoNotChangeTheResult(t *testing.T) {
 			return m
 		}
 		if !reflect.DeepEqual(solve(1), solve(3)) {
-			t.Errorf("with %d groups, one worker and three disagree", groups)
+			t.Errorf("on the %s, one worker and three disagree", name)
 		}
 	}
 }
