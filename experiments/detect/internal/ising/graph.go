@@ -109,7 +109,7 @@ const batchRows = 64
 // Inlining would let the compiler drop them.
 //
 //go:noinline
-func fetch(rows [][]link) (sum int32) {
+func fetch(rows [][]link) (sum int32) { //nolint:unparam // the sum keeps the reads alive
 	for _, row := range rows {
 		if len(row) > 0 {
 			sum += row[0].to + row[len(row)-1].to
