@@ -60,7 +60,9 @@ func (o Options) Read(ctx context.Context, nodesPath, edgesPath string) (*Data, 
 }
 
 // ReadAndPlace is [Options.Read] and then [Data.Place]. With several workers, the two overlap.
-func (o Options) ReadAndPlace(ctx context.Context, nodesPath, edgesPath string, w space.Window) (*Data, *Placed, error) {
+func (o Options) ReadAndPlace(
+	ctx context.Context, nodesPath, edgesPath string, w space.Window,
+) (*Data, *Placed, error) {
 	data, err := o.readListed(ctx, nodesPath, edgesPath)
 	if err != nil {
 		return nil, nil, err

@@ -182,7 +182,7 @@ spans:
 	ORQ $1, R12
 	JMP sum
 
-// The writing lags by one edge, which waits in R15 with its address in R14. AMD's processors hold back later reads
+// The writing lags by one edge, which waits in R15 with its address in R14. AMD's Zen 3 holds back later reads
 // until a write's address is known.
 TEXT ·fill(SB), NOSPLIT, $0-88
 	MOVQ open_base+0(FP), DI

@@ -17,7 +17,7 @@
 	VMOVUPS Y9, (AX)(R15*2)
 
 // KEEP appends those of the first DX lanes whose r2 is within the limit, and moves on by eight nodes. The writing
-// lags by one vector: its address depends on the comparisons before it, and AMD's processors hold back later reads
+// lags by one vector: its address depends on the comparisons before it, and AMD's Zen 3 holds back later reads
 // until that is known.
 #define KEEP(r2) \
 	VCMPPS       $2, Y15, r2, Y1;    \

@@ -31,7 +31,8 @@ type Share struct{ Index, Of int }
 
 // Bounds returns where the share starts and ends in a list of the given length.
 func (s Share) Bounds(length int) (from, to int) {
-	return length * s.Index / s.Of, length * (s.Index + 1) / s.Of
+	start := func(index int) int { return int(int64(length) * int64(index) / int64(s.Of)) }
+	return start(s.Index), start(s.Index + 1)
 }
 
 // Pairs is [Cloud.Pairs] for a share of the points. The shares in turn give the same pairs in the same order.

@@ -12,6 +12,7 @@ type eliminator struct {
 	charges []charge
 }
 
+// nodeState is a byte, so that [bytes.IndexByte] can find the next of a kind.
 type nodeState = byte
 
 const (

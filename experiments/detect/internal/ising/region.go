@@ -1,5 +1,7 @@
 package ising
 
+import "github.com/geosweep/geosweep/experiments/space"
+
 // region is a range of nodes in which one worker sums out those with no neighbour outside it.
 type region struct {
 	from, to int32
@@ -30,7 +32,8 @@ func (g *Graph) regionBorders() (borders []int32) {
 			regions *= 2
 		}
 		for k := range regions {
-			borders = append(borders, int32(k*g.nodes/regions))
+			from, _ := space.Share{Index: k, Of: regions}.Bounds(g.nodes)
+			borders = append(borders, int32(from))
 		}
 	} else {
 		for _, p := range g.parts {
