@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"runtime/debug"
 	"strconv"
@@ -34,8 +33,6 @@ start = time.perf_counter()
 tables = [pandas.read_csv(path) for path in sys.argv[1:]]
 print(time.perf_counter() - start)`
 
-const twoCoreTarget = 1.6
-
 var (
 	python  = flag.String("python", "python3", "a Python that has pandas; empty skips the reading")
 	nodes   = flag.Float64("nodes", 1e6, "the graph's expected number of nodes")
@@ -54,51 +51,11 @@ func main() {
 	}
 }
 
-// setting is a model in a box, with a share of the nodes.
-type setting struct {
-	name          string
-	d             int
-	lambda, share float64
-	functions     connect.Pair
-}
-
-func disks(in, out float64) connect.Pair {
-	return connect.Pair{In: connect.Disk{P: in, Radius: 1}, Out: connect.Disk{P: out, Radius: 1}}
-}
-
-var (
-	noisyDisk = setting{"disk 0.8 / 0.2, d = 2, λ = 4", 2, 4, 1, disks(0.8, 0.2)}
-	// others are only timed on one core and two.
-	others = []setting{
-		{"disk 0.8 / 0.2, d = 3, λ = 2.2", 3, 2.2, 1, disks(0.8, 0.2)},
-		{"disk 0.7 / 0.5, d = 2, λ = 20", 2, 20, 0.2, disks(0.7, 0.5)},
-		{"Gaussian, d = 2, λ = 4", 2, 4, 0.3, connect.Pair{
-			In: connect.Gaussian{P: 0.8, Scale: 1}, Out: connect.Gaussian{P: 0.2, Scale: 1},
-		}},
-	}
-)
-
-func (s setting) draw(ctx context.Context) (*model.Sample, error) {
-	m := model.Model{Window: space.NewWindow(s.d, s.share**nodes/s.lambda, false), Functions: s.functions}
-	sampler, err := model.NewSampler(m)
-	if err != nil {
-		return nil, err
-	}
-	return sampler.Draw(ctx, m.Key(1, 0), s.lambda)
-}
-
 func run(ctx context.Context, dir folder) error {
 	if err := timeOneCore(ctx, dir); err != nil {
 		return err
 	}
-	fmt.Printf("\n| `detect` | nodes | one core | two cores | speed-up, ≥ %g | same labels | met |\n", twoCoreTarget)
-	fmt.Println("|---|---|---|---|---|---|---|")
-	for _, s := range append([]setting{noisyDisk}, others...) {
-		if err := dir.timeTwoCores(ctx, s); err != nil {
-			return err
-		}
-	}
-	return nil
+	return dir.compareCores(ctx)
 }
 
 func timeOneCore(ctx context.Context, dir folder) error {
@@ -207,43 +164,6 @@ func (f folder) detect(ctx context.Context) (detect.Result, error) {
 		_, err = found.Write(out, nil)
 	}
 	return found.Result, err
-}
-
-// timeTwoCores times one core and two by turns.
-func (f folder) timeTwoCores(ctx context.Context, s setting) error {
-	sample, err := s.draw(ctx)
-	if err != nil {
-		return err
-	}
-	if err := f.store(sample.Graph); err != nil {
-		return err
-	}
-	size := sample.Graph.Len()
-	var results [2]detect.Result
-	least := [2]float64{math.Inf(1), math.Inf(1)}
-	for round := range 2 * *repeats {
-		k := round % 2
-		runtime.GOMAXPROCS(1 + k)
-		seconds, err := timed(func() (err error) {
-			results[k], err = f.detect(ctx)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		least[k] = min(least[k], seconds)
-	}
-	speedUp, same := least[0]/least[1], reflect.DeepEqual(results[0], results[1])
-	fmt.Printf("| %s | %d | %.2f s | %.2f s | %.2f | %s | %s |\n",
-		s.name, size, least[0], least[1], speedUp, yesOrNo(same), yesOrNo(same && speedUp >= twoCoreTarget))
-	return nil
-}
-
-func yesOrNo(yes bool) string {
-	if yes {
-		return "yes"
-	}
-	return "**no**"
 }
 
 // fastest returns the least seconds that some work takes.
