@@ -68,6 +68,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 
 	command, err := root.ExecuteContextC(ctx)
+	if err != nil && err == ctx.Err() { //nolint:errorlint // a wrapped one already says more
+		err = context.Cause(ctx)
+	}
 	if err != nil {
 		fmt.Fprintln(stderr, "geosweep:", err)
 	}
