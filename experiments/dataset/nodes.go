@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/geosweep/geosweep/experiments/internal/packed"
 	"github.com/geosweep/geosweep/experiments/internal/pages"
 )
 
@@ -40,7 +41,7 @@ func (o Options) parseNodes(ctx context.Context, s source) (*Data, error) {
 			"which are not degrees on a globe: check the order of the columns, longitude first",
 			d.IDs[node], d.X[2*node], d.X[2*node+1])
 	}
-	detach(d.IDs)
+	d.IDs = packed.Pack(d.IDs).AppendTo(d.IDs[:0]) // the copy frees the file's text
 	var first, repeat int
 	if d.index, first, repeat = newIndex(d.IDs); d.index == nil {
 		return nil, fault(s.name, int(lines[repeat]), "node %.40q is repeated from line %d: "+
@@ -160,13 +161,4 @@ func (d *Data) endsWithTotals() bool {
 		size += math.Abs(d.X[node*d.D])
 	}
 	return math.Abs(d.X[last*d.D]-sum) < shown*size
-}
-
-// detach copies the ids side by side, which frees the file's text.
-func detach(ids []string) {
-	joined := strings.Join(ids, "")
-	for i, id := range ids {
-		ids[i] = joined[:len(id)]
-		joined = joined[len(id):]
-	}
 }

@@ -62,11 +62,11 @@ func posterior(ctx context.Context, g orderedGraph, f connect.Pair, h horizon, w
 	list := func(k int) error {
 		share := space.Share{Index: k, Of: shares}
 		edges[k], near[k] = ising.NewCouplings(g.Len()), ising.NewCouplings(g.Len())
-		if err := coupleEdges(ctx, edges[k], g, share, ofEdges); err != nil {
+		if err := coupleEdges(ctx, edges[k], g, share, ofEdges); err != nil || search == nil {
 			return err
 		}
 		table := ofNonEdges // a copy, which gets a buffer of its own
-		return search.visit(ctx, share, func(pairs []space.Pair, r2 []float64) { near[k].Add(pairs, table.lookUp(r2)) })
+		return search.Pairs(ctx, share, func(pairs []space.Pair, r2 []float64) { near[k].Add(pairs, table.lookUp(r2)) })
 	}
 	var helpers errgroup.Group
 	for k := 1; k < shares; k++ {

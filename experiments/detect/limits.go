@@ -54,27 +54,16 @@ func checkMemory(estimator string, bytes float64) error {
 	return nil
 }
 
-// pairSearch lists near pairs. The zero pairSearch lists none.
-type pairSearch struct{ search *space.Search }
-
 // searchPairs is [space.Cloud.Search] for points that may be far more crowded than the model expects. With radius 0
-// it finds no pairs, not even points that coincide.
-func searchPairs(ctx context.Context, estimator string, c space.Cloud, radius float64) (pairSearch, error) {
+// there is no search, and so no pair, not even of points that coincide.
+func searchPairs(ctx context.Context, estimator string, c space.Cloud, radius float64) (*space.Search, error) {
 	if radius == 0 {
-		return pairSearch{}, nil
+		return nil, nil
 	}
 	if err := checkPairs(estimator, crowding(c, radius, MaxPairs)); err != nil {
-		return pairSearch{}, err
+		return nil, err
 	}
-	search, err := c.Search(ctx, radius)
-	return pairSearch{search}, err
-}
-
-func (s pairSearch) visit(ctx context.Context, share space.Share, visit func([]space.Pair, []float64)) error {
-	if s.search == nil {
-		return nil
-	}
-	return s.search.Pairs(ctx, share, visit)
+	return c.Search(ctx, radius)
 }
 
 // visitPairs visits all that [searchPairs] finds.
@@ -82,10 +71,10 @@ func visitPairs(
 	ctx context.Context, estimator string, c space.Cloud, radius float64, visit func([]space.Pair, []float64),
 ) error {
 	search, err := searchPairs(ctx, estimator, c, radius)
-	if err != nil {
+	if err != nil || search == nil {
 		return err
 	}
-	return search.visit(ctx, space.Share{Index: 0, Of: 1}, visit)
+	return search.Pairs(ctx, space.Share{Index: 0, Of: 1}, visit)
 }
 
 // crowding estimates the number of pairs within a distance from a sample of pairs, or returns 0 if it seems to be

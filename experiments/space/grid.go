@@ -32,9 +32,8 @@ type Grid struct {
 
 // chunk is a stretch of the source that is small enough to stay in the cache while it is handled.
 type chunk struct {
-	ids    []uint32
-	axes   [MaxDim][]uint32 // its own buffers
-	sorted [MaxDim][]uint32 // stretches of the grid's
+	ids  []uint32
+	axes [MaxDim][]uint32
 }
 
 const chunkPoints = 1 << 11 // 32 kB in d = 2
@@ -68,11 +67,12 @@ func (g *Grid) Sort(ctx context.Context, w Window, points Source, radius float64
 	if err := g.place(ctx, points, cells); err != nil {
 		return err
 	}
+	axes := make([][]uint32, w.D)
 	return g.eachChunk(ctx, func(from, to int) {
-		for axis := range w.D {
-			g.chunk.sorted[axis] = g.Axis(axis)[from:to]
+		for axis := range axes {
+			axes[axis] = g.Axis(axis)[from:to]
 		}
-		points.Lattice(g.ids[from:to], g.chunk.sorted[:w.D])
+		points.Lattice(g.ids[from:to], axes)
 	})
 }
 

@@ -35,13 +35,8 @@ type rowScan struct {
 	wraps    bool
 }
 
-// Scan hands every pair within the grid's radius to visit, once, along with a few just beyond it. The
-// batch is valid during the call.
-func (g *Grid) Scan(ctx context.Context, visit func(Candidates)) error {
-	return g.ScanBy(ctx, ByNode, visit)
-}
-
-// ScanBy is [Grid.Scan] with a choice of order.
+// ScanBy hands every pair within the grid's radius to visit, once and in the given order, along with a few just
+// beyond it. The batch is valid during the call.
 func (g *Grid) ScanBy(ctx context.Context, order Order, visit func(Candidates)) error {
 	return g.scan(ctx, order, Share{Index: 0, Of: 1}, visit)
 }

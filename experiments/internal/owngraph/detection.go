@@ -13,6 +13,7 @@ import (
 	"github.com/geosweep/geosweep/experiments/dataset"
 	"github.com/geosweep/geosweep/experiments/detect"
 	"github.com/geosweep/geosweep/experiments/fit"
+	"github.com/geosweep/geosweep/experiments/internal/packed"
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/harness"
@@ -86,10 +87,12 @@ func (d *Detection) judgeAndLabel(ctx context.Context, judge judgement, key rand
 	if d.request.workers() == 1 || d.onGlobe() {
 		work.SetLimit(1)
 	}
-	var ids packedIDs
-	defer func() { d.Data.IDs = ids.unpack() }()
+	// The estimator has its garbage collected a dozen times, and following a pointer for each id would add a tenth
+	// to its work.
+	var ids packed.Strings
+	defer func() { d.Data.IDs = ids.AppendTo(nil) }()
 	work.Go(func() error {
-		ids, d.Data.IDs = packIDs(d.Data.IDs), nil
+		ids, d.Data.IDs = packed.Pack(d.Data.IDs), nil
 		return judge(ctx)
 	})
 	work.Go(func() error { return d.label(ctx, key) })

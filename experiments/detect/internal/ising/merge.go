@@ -1,6 +1,10 @@
 package ising
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/geosweep/geosweep/experiments/space"
+)
 
 // member is a node's part in its cluster.
 type member struct {
@@ -10,31 +14,24 @@ type member struct {
 
 // clustering is the clusters that [Forest.number] found, with their nodes.
 type clustering struct {
-	place  []int32
-	sorted []int32 // the nodes, cluster by cluster
-	start  []int32 // of each cluster in sorted, and then the end
+	place []int32
+	rows  space.Rows // the nodes of each cluster
 }
 
-// newClustering sorts the nodes by counting.
 func newClustering(place []int32, clusters int) clustering {
-	sorted, start := make([]int32, len(place)), make([]int32, clusters+2)
-	for _, p := range place {
-		start[p>>1+2]++
-	}
-	for c := range clusters {
-		start[c+2] += start[c+1]
-	}
+	pairs := make([]space.Pair, len(place))
 	for i, p := range place {
-		sorted[start[p>>1+1]] = int32(i)
-		start[p>>1+1]++
+		pairs[i] = space.Pair{I: p >> 1, J: int32(i)}
 	}
-	return clustering{place, sorted, start[:clusters+1]}
+	return clustering{place, space.ByFirst(clusters, pairs)}
 }
 
-func (c *clustering) len() int { return len(c.start) - 1 }
+func (c *clustering) len() int { return len(c.rows.Start) - 1 }
 
 // nodes returns those of the clusters from one up to another.
-func (c *clustering) nodes(from, to int) []int32 { return c.sorted[c.start[from]:c.start[to]] }
+func (c *clustering) nodes(from, to int) []int32 {
+	return c.rows.J[c.rows.Start[from]:c.rows.Start[to]]
+}
 
 // merge returns the graph of the clusters. A node's couplings count in proportion to its loyalty.
 func (s *solver) merge(g *Graph, clusters clustering, loyalty []float32) *Graph {
