@@ -2,11 +2,15 @@ package experiments
 
 import (
 	"cmp"
-	"context"
+	"math"
 	"slices"
 
-	"github.com/geosweep/geosweep/experiments/dataset"
-	"github.com/geosweep/geosweep/experiments/internal/owngraph"
+	"github.com/samber/lo"
+
+	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/spec"
+	"github.com/geosweep/geosweep/experiments/space"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
 )
@@ -34,81 +38,82 @@ type DetectOptions struct {
 	Workers int
 }
 
-// Detect reads a graph, tests it for communities, checks that the model fits it, and labels it. A fault in the files
-// is a [harness.InputError].
-func Detect(ctx context.Context, options DetectOptions) (*Detection, error) {
-	request := options.request()
-	if err := request.Check(); err != nil {
-		return nil, err
-	}
-	if err := options.choosePoint(&request); err != nil {
-		return nil, err
-	}
-	known, _, err := options.known()
-	if err != nil {
-		return nil, err
-	}
-	name := options.Estimator
-	if len(options.Programs) > 0 {
-		name = cmp.Or(name, options.Programs[0].Name)
-	}
-	if err := request.ChooseEstimator(name, known); err != nil {
-		return nil, err
-	}
-	d, err := owngraph.Detect(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	return &Detection{
-		Data: d.Data, Graph: d.Graph, Model: d.Model, Fit: d.Fit, Verdict: d.Verdict, Estimator: d.Estimator,
-		Result: d.Result, ConfidenceIfModel: d.ConfidenceIfModel, Truth: d.Truth, found: d,
-	}, nil
-}
+// autoBoundary is a torus if the edges plainly wrap around, and otherwise a box.
+const autoBoundary = "auto"
 
-// CheckOutput refuses formats that are unknown, and a folder in which writing a [Detection] would replace an input.
-// Writing does so itself, but only after the work.
-func (o DetectOptions) CheckOutput(dir string, formats []string) error {
-	_, err := o.request().OpenOutput(dir, formats)
-	return err
-}
-
-func (o DetectOptions) request() owngraph.Request {
-	return owngraph.Request{
-		Nodes: o.Nodes, Edges: o.Edges, Truth: o.Truth,
-		Reading: dataset.Options{
-			NodeColumns: o.NodeColumns, EdgeColumns: o.EdgeColumns, TruthColumns: o.TruthColumns,
-			Geographic: o.Geographic, SkipUnknown: o.SkipUnknown, RowNumbers: o.RowNumbers,
-		},
-		Config: o.Config, Boundary: o.Boundary, Side: o.Side, Effort: o.Effort, Workers: o.Workers,
+// check refuses settings that are out of range, before a large file is read.
+func (o DetectOptions) check() error {
+	if err := detect.CheckEffort(o.Effort); err != nil {
+		return harness.InputError{Err: err}
 	}
+	boundaries := []string{spec.Box, spec.Torus, autoBoundary}
+	switch {
+	case o.Nodes == "" && o.Config == "":
+		return errNoModel
+	case o.Boundary != "" && !slices.Contains(boundaries, o.Boundary):
+		return harness.InputError{Err: config.Unknown("boundary", o.Boundary, boundaries)}
+	case o.Config != "" && o.Boundary == autoBoundary:
+		return harness.BadInput("a config has its own boundary: leave out --boundary auto")
+	case !(o.Side >= 0) || math.IsInf(o.Side, 1):
+		return harness.BadInput("side = %g: use a positive length", o.Side)
+	case o.Config != "" && o.Side != 0:
+		return harness.BadInput("with a config the side comes from n: use --set n=VOLUME, and not --side")
+	case o.Config == "" && (o.Set != nil || o.Connection != ""):
+		return harness.BadInput("--set and --connection change a config: give one with --config")
+	}
+	return nil
 }
 
 // choosePoint sets what is known before the graph is read: the config's point, or a window with unknowns at 0.
-func (o DetectOptions) choosePoint(request *owngraph.Request) error {
+func (d *Detection) choosePoint() error {
+	o := d.options
 	if o.Config == "" {
-		if o.Set != nil || o.Connection != "" {
-			return harness.BadInput("--set and --connection change a config: give one with --config")
-		}
-		request.Point = request.BarePoint()
+		d.point.Seed, d.point.Model.Window = 1, space.Window{Side: o.Side, Torus: o.Boundary == spec.Torus}
 		return nil
 	}
-	options := o.Options
 	if o.Boundary != "" {
-		options.Set = append(slices.Clip(options.Set), "boundary="+o.Boundary)
+		o.Set = append(slices.Clip(o.Set), "boundary="+o.Boundary)
 	}
-	options.Without = config.NeedTrials
-	sweep, err := Load(o.Config, options)
+	o.Without = config.NeedTrials
+	sweep, err := Load(o.Config, o.Options)
 	if err != nil { // the graph itself shows lambda and n, so the config may lack them
-		if sweep, err = LoadModels(o.Config, options); err == nil {
+		if sweep, err = LoadModels(o.Config, o.Options); err == nil {
 			err = sweep.checkWindows()
 		}
 	}
 	if err != nil {
 		return err
 	}
-	request.Point = sweep.points[0]
-	if _, request.Unsettled = sweep.Single(); owngraph.OneModel(sweep.points) {
+	d.point = sweep.points[0]
+	if _, d.unsettled = sweep.Single(); oneModel(sweep.points) {
 		return nil
 	}
-	return request.Unsettled
+	return d.unsettled
+}
+
+// oneModel reports whether the points differ only in what a graph without coordinates settles for itself: λ, the
+// noise, and an n on which the functions do not depend.
+func oneModel(points []point.Point) bool {
+	place := func(p point.Point) harness.Point {
+		place := p.FamilyPlace()
+		place.Boundary = p.Boundary
+		place.Params = slices.DeleteFunc(slices.Clone(p.Params), func(x harness.Param) bool { return x.Name == spec.NoiseKey })
+		return place
+	}
+	return !slices.ContainsFunc(points, func(p point.Point) bool { return place(p).Compare(place(points[0])) != 0 })
+}
+
+func (d *Detection) chooseEstimator() error {
+	o := d.options
+	known, _, err := o.known()
+	if err != nil {
+		return err
+	}
+	usual := slices.Concat(d.point.Estimators, known)[0].Name
+	d.Estimator = cmp.Or(o.Estimator, lo.FirstOrEmpty(o.Programs).Name, usual)
+	var found bool
+	if d.estimator, found = point.FindEstimator(known, d.Estimator); !found {
+		return harness.InputError{Err: config.Unknown("estimator", d.Estimator, point.EstimatorNames(known))}
+	}
+	return nil
 }

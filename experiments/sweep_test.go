@@ -28,7 +28,6 @@ const (
 	summaryFile    = "summary.csv"
 	failuresFile   = "failures.csv"
 	thresholdsFile = "thresholds.csv"
-	labelsFile     = "labels.csv"
 )
 
 const smallSweep = `trials = 10

@@ -233,9 +233,9 @@ func TestTruthMayUseAnyLabels(t *testing.T) {
 func TestLabelsKeepIDsAsText(t *testing.T) {
 	data := mustParse(t, "id,x\n=1+1,1\n-5,2\n\"a,\"\"b\"\"\",3\n007,4\n@ann,5\n", "")
 	labels := []int8{1, -1, 1, 1, -1}
-	got := string(data.LabelsCSV(labels, []float64{1, 0.5, 0.75, 1, 1}))
-	want := "id,label,confidence\n'=1+1,1,1.0000\n-5,-1,0.5000\n" +
-		"\"a,\"\"b\"\"\",1,0.7500\n007,1,1.0000\n'@ann,-1,1.0000\n"
+	got := string(data.LabelsCSV(labels, []float64{1, 0.5, 0.75, 1, 1}, []float64{1, 0.6, 1, 1, 1}))
+	want := "id,label,confidence,confidence_if_model\n'=1+1,1,1.0000,1.0000\n-5,-1,0.5000,0.6000\n" +
+		"\"a,\"\"b\"\"\",1,0.7500,1.0000\n007,1,1.0000,1.0000\n'@ann,-1,1.0000,1.0000\n"
 	if got != want || data.FormulaIDs() != 2 {
 		t.Errorf("%d formulas in\n%s", data.FormulaIDs(), got)
 	}

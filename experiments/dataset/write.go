@@ -54,27 +54,16 @@ func TruthCSV(labels []int8) []byte {
 	return text
 }
 
-// Column is a named probability for each node.
-type Column struct {
-	Name   string
-	Values []float64
-}
-
-// LabelsCSV returns the table id,label,confidence and any more columns, in the order of the nodes' file. Ids are
+// LabelsCSV returns the table id,label,confidence,confidence_if_model, in the order of the nodes' file. Ids are
 // as they were given, except that an apostrophe goes before those of [Data.FormulaIDs].
-func (d *Data) LabelsCSV(labels []int8, confidence []float64, more ...Column) []byte {
-	columns := append([]Column{{"confidence", confidence}}, more...)
-	rowBytes := idBytes + labelBytes + len(columns)*len(",0.5000")
-	text := slices.Grow([]byte("id,label"), (1+len(d.IDs))*rowBytes)
-	for _, c := range columns {
-		text = appendField(append(text, ','), c.Name)
-	}
+func (d *Data) LabelsCSV(labels []int8, confidence, ifModel []float64) []byte {
+	const rowBytes = idBytes + labelBytes + len(",0.5000,0.5000")
+	text := slices.Grow([]byte("id,label,confidence,confidence_if_model"), len(d.IDs)*rowBytes)
 	for node, id := range d.IDs {
 		text = appendField(append(text, '\n'), id)
 		text = strconv.AppendInt(append(text, ','), int64(labels[node]), 10)
-		for _, c := range columns {
-			text = strconv.AppendFloat(append(text, ','), c.Values[node], 'f', 4, 64)
-		}
+		text = strconv.AppendFloat(append(text, ','), confidence[node], 'f', 4, 64)
+		text = strconv.AppendFloat(append(text, ','), ifModel[node], 'f', 4, 64)
 	}
 	return append(text, '\n')
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/geosweep/geosweep/experiments/internal/parallel"
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
@@ -53,7 +54,7 @@ func (o Options) takeCensus(ctx context.Context, whole model.Graph) (*census, er
 	floats.CumSum(c.edges, c.edges)
 
 	ends := c.shellEnds(g.Window.D, cells)
-	err := o.each(len(ends)-1, func(k int) error {
+	err := parallel.Each(o.Workers, len(ends)-1, func(k int) error {
 		from, to := ends[k], ends[k+1]
 		wanted := fewestPairs
 		if to <= c.end() { // the shell before counts too, in case this one is nearly empty

@@ -10,6 +10,7 @@ import (
 
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/detect"
+	"github.com/geosweep/geosweep/experiments/internal/parallel"
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
 )
@@ -175,7 +176,7 @@ func (s *study) compare(ctx context.Context, h hypothesis) (scores []score, coun
 	}
 	count = max(1+(freedom+len(site.blocks)-1)/len(site.blocks), fewestGraphs)
 	measured := make([][]statistics, 1+count) // the given graph comes first
-	err = s.each(len(measured), func(k int) (err error) {
+	err = parallel.Each(s.Workers, len(measured), func(k int) (err error) {
 		g := patch
 		if k > 0 {
 			if g, err = h.draw(ctx, patch, key.With(uint64(k))); err != nil {

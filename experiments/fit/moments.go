@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/geosweep/geosweep/experiments/distinguish"
+	"github.com/geosweep/geosweep/experiments/internal/parallel"
 	"github.com/geosweep/geosweep/experiments/space"
 )
 
@@ -85,7 +86,7 @@ func (s *study) moments(ctx context.Context, contrast []float64) ([][]moment, er
 	blocks, ofLinks := s.blocks, s.wedges.trialWeights(contrast)
 	sums := make([][]moment, len(blocks))
 	workers := min(max(s.Workers, 1), len(blocks))
-	err := s.each(workers, func(worker int) error {
+	err := parallel.Each(s.Workers, workers, func(worker int) error {
 		walker := s.wedges.newWalker(ofLinks)
 		for block := worker; block < len(blocks) && ctx.Err() == nil; block += workers {
 			sums[block] = make([]moment, len(s.bins))

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/distinguish"
 	"github.com/geosweep/geosweep/experiments/model"
@@ -168,14 +166,4 @@ func (s *study) fixedContrast() connect.Pair {
 // as the window, and that in the window where the nodes do not fill it.
 func (s *study) lambda() float64 {
 	return max(s.verdict.Intensity, float64(s.graph.Len())/s.graph.Window.Volume())
-}
-
-// each calls do for 0 to count − 1, on as many goroutines as there are workers.
-func (o Options) each(count int, do func(k int) error) error {
-	var group errgroup.Group
-	group.SetLimit(max(o.Workers, 1))
-	for k := range count {
-		group.Go(func() error { return do(k) })
-	}
-	return group.Wait()
 }

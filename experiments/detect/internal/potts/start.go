@@ -3,8 +3,7 @@ package potts
 import (
 	"math"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/geosweep/geosweep/experiments/internal/parallel"
 	"github.com/geosweep/geosweep/experiments/random"
 )
 
@@ -40,17 +39,12 @@ func (s *solver) start(g *Graph) []uint8 {
 // several returns independent labellings.
 func (s *solver) several(count int, label func(random.Key) []uint8) [][]uint8 {
 	labellings, key := make([][]uint8, count), s.key()
-	var team errgroup.Group
-	team.SetLimit(s.workers)
-	for r := range labellings {
-		team.Go(func() error {
-			if s.ctx.Err() == nil {
-				labellings[r] = label(key.With(uint64(r)))
-			}
-			return nil
-		})
-	}
-	_ = team.Wait() // no task fails
+	_ = parallel.Each(s.workers, count, func(r int) error { // no task fails
+		if s.ctx.Err() == nil {
+			labellings[r] = label(key.With(uint64(r)))
+		}
+		return nil
+	})
 	return labellings
 }
 

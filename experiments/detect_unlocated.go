@@ -1,4 +1,4 @@
-package owngraph
+package experiments
 
 import (
 	"fmt"
@@ -15,15 +15,15 @@ var errNoModel = harness.BadInput("without coordinates the connection functions 
 // placeUnlocated gives a graph without coordinates the window in which the config's functions would make as many
 // edges among its nodes. That is the config's own, if its n agrees.
 func (d *Detection) placeUnlocated() (err error) {
-	r, p := d.request, d.request.Point
-	if r.Config == "" {
+	o, p := d.options, d.point
+	if o.Config == "" {
 		return errNoModel
 	}
-	if err := p.Model.Traits(math.Inf(1)).Check(d.Estimator, r.Estimator.Needs); err != nil {
+	if err := p.Model.Traits(math.Inf(1)).Check(d.Estimator, d.estimator.Needs); err != nil {
 		return harness.InputError{Err: err}
 	}
 	if len(d.Data.Edges) == 0 {
-		return harness.BadInput("%s: without edges or coordinates, nothing tells the nodes apart", r.Edges)
+		return harness.BadInput("%s: without edges or coordinates, nothing tells the nodes apart", o.Edges)
 	}
 	nodes, edges := d.allNodes(), float64(len(d.Data.Edges))
 	// excess is the edges that the model gives in a volume, over those of the graph.
@@ -40,7 +40,7 @@ func (d *Detection) placeUnlocated() (err error) {
 	case p.UsesN && !(math.Abs(misfit) < stillThatModel+noise):
 		return harness.BadInput("%s cannot be from the model of %s: its mean degree is %.3g, where %.0f nodes in "+
 			"n = %g would have %.3g. The functions depend on n, so give the right one with --set n=VOLUME",
-			r.Edges, r.Config, 2*edges/nodes, nodes, p.N, 2*edges/nodes*math.Exp(misfit))
+			o.Edges, o.Config, 2*edges/nodes, nodes, p.N, 2*edges/nodes*math.Exp(misfit))
 	case !p.UsesN && !(math.Abs(misfit) < stillClose+noise):
 		volume = nodes
 		for range 100 { // the edges fall like 1/volume, once the window is wider than they are long
@@ -48,7 +48,7 @@ func (d *Detection) placeUnlocated() (err error) {
 		}
 		if !(math.Abs(excess(volume)-1) < stillClose) || p.WithVolume(volume).Model.Validate() != nil {
 			return harness.BadInput("%s cannot be from the model of %s: no %s that is wide enough for its functions "+
-				"gives %.0f nodes a mean degree as high as %.3g", r.Edges, r.Config, p.Boundary, nodes, 2*edges/nodes)
+				"gives %.0f nodes a mean degree as high as %.3g", o.Edges, o.Config, p.Boundary, nodes, 2*edges/nodes)
 		}
 		volume *= shareInside(p.WithVolume(volume).Model)
 		if p.N > 0 {
@@ -64,7 +64,7 @@ func (d *Detection) placeUnlocated() (err error) {
 // allNodes adds the isolated nodes that a file of edges cannot show. At mean degree μ their share is e^−μ.
 func (d *Detection) allNodes() float64 {
 	seen := float64(len(d.Data.IDs))
-	if d.request.Nodes != "" {
+	if d.options.Nodes != "" {
 		return seen
 	}
 	all := seen

@@ -1,4 +1,4 @@
-package owngraph
+package experiments
 
 import (
 	"fmt"
@@ -27,9 +27,9 @@ func (d *Detection) Notes() []string {
 	if d.Data.Geographic {
 		notes = append(notes, "the coordinates are longitude and latitude: lengths are in km, and intensities per km²")
 	}
-	if d.request.Nodes == "" {
+	if d.options.Nodes == "" {
 		notes = append(notes, "only nodes that have an edge are labelled: list any others with --nodes")
-	} else if math.IsInf(d.request.Point.LocationNoise, 1) {
+	} else if math.IsInf(d.point.LocationNoise, 1) {
 		notes = append(notes, "the config has location_noise = inf, so only the ids of the nodes are read")
 	}
 	if d.Graph.Unit != 1 {
@@ -66,7 +66,7 @@ func (d *Detection) Summary() [][2]string {
 
 func (d *Detection) droppedLine() string {
 	line := fmt.Sprintf("%d self-loops, %d repeated edges", d.Data.SelfLoops, d.Data.Repeats)
-	if d.request.Reading.SkipUnknown {
+	if d.options.SkipUnknown {
 		line += fmt.Sprintf(", %d edges to unknown nodes", d.Data.Unknown)
 	}
 	if d.Fit != nil && len(d.strays) > 0 {
@@ -131,10 +131,7 @@ func (d *Detection) modelLine() string {
 	if d.Fits() {
 		return "passes every check, " + against
 	}
-	var failed []string
-	for _, m := range d.Misfits {
-		failed = append(failed, checkName(m))
-	}
+	failed := lo.Map(d.Misfits, func(m fit.Misfit, _ int) string { return checkName(m) })
 	line := fmt.Sprintf("fails on %s, %s", strings.Join(failed, ", "), against)
 	if d.NullFits {
 		line += ": " + d.Misfits[0].Finding + ". A model without communities fits"
@@ -162,19 +159,13 @@ func (d *Detection) intensityLine() string {
 	line += fmt.Sprintf(", lambda0 = %.4g", lambda0)
 	low, high := lambda0, lambda0
 	if d.Fit != nil {
-		// The margin is that of 1/λ0, so a wide one is far from symmetric.
-		const narrow = 0.2
+		// The margin is that of 1/λ0, so the interval may have no upper end.
 		low, high = lambda0/(1+d.Fit.Margin), lambda0/max(1-d.Fit.Margin, 0)
-		switch {
-		case d.Fit.OpenEnded:
+		if d.Fit.OpenEnded {
 			line += " or less (fitted; the edges are as long as the window allows, and longer ones would lower it)"
 			low = 0
-		case d.Fit.Margin < narrow:
-			line += fmt.Sprintf(" ± %.2g (fitted, 95%%)", d.Fit.Margin*lambda0)
-		case d.Fit.Margin < 1:
-			line += fmt.Sprintf(" (fitted; 95%% interval %.3g to %.3g)", low, high)
-		default:
-			line += fmt.Sprintf(" (fitted; the 95%% interval starts at %.3g, and has no upper end)", low)
+		} else {
+			line += fmt.Sprintf(" (fitted; 95%% interval %.4g to %.4g)", low, high)
 		}
 	}
 	switch {
@@ -191,14 +182,10 @@ func (d *Detection) intensityLine() string {
 
 func (d *Detection) labelsLine() string {
 	c := d.Model.Communities
-	var sizes []string
-	for a := range c.Count() {
-		sizes = append(sizes, fmt.Sprint(lo.Count(d.Labels, c.Label(a))))
-	}
-	line := fmt.Sprintf("%s of the labels %s by %s", strings.Join(sizes, ", "), c.LabelNames(), d.Estimator)
-	if c.Count() == 2 {
-		line = fmt.Sprintf("%s of +1 and %s of -1 by %s", sizes[0], sizes[1], d.Estimator)
-	}
+	sizes := lo.Times(c.Count(), func(a int) string {
+		return fmt.Sprintf("%d of label %d", lo.Count(d.Labels, c.Label(a)), c.Label(a))
+	})
+	line := strings.Join(sizes, ", ") + ", by " + d.Estimator
 	if !d.Fits() {
 		return line + fmt.Sprintf(", which may mean nothing, so every confidence is %.3g", 1/float64(c.Count()))
 	}

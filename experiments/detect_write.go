@@ -1,4 +1,4 @@
-package owngraph
+package experiments
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/geosweep/geosweep/experiments/dataset"
 	"github.com/geosweep/geosweep/experiments/internal/output"
 	"github.com/geosweep/geosweep/experiments/internal/picture"
 	"github.com/geosweep/geosweep/experiments/model"
@@ -16,8 +15,14 @@ import (
 
 const labelsFile = "labels.csv"
 
-// OpenOutput refuses formats that are unknown, and a folder in which [Detection.Write] would replace an input.
-func (r Request) OpenOutput(dir string, formats output.Formats) (*output.Folder, error) {
+// CheckOutput refuses formats that are unknown, and a folder in which writing a [Detection] would replace an input.
+// Writing does so itself, but only after the work.
+func (o DetectOptions) CheckOutput(dir string, formats []string) error {
+	_, err := o.openOutput(dir, formats)
+	return err
+}
+
+func (o DetectOptions) openOutput(dir string, formats output.Formats) (*output.Folder, error) {
 	if err := formats.Check(); err != nil {
 		return nil, err
 	}
@@ -26,20 +31,20 @@ func (r Request) OpenOutput(dir string, formats output.Formats) (*output.Folder,
 		return nil, err
 	}
 	names := []string{labelsFile}
-	if r.Config == "" {
+	if o.Config == "" {
 		names = append(names, FittedFile)
 	}
-	return out, out.CheckInputs(names, []string{r.Nodes, r.Edges, r.Truth, r.Config})
+	return out, out.CheckInputs(names, []string{o.Nodes, o.Edges, o.Truth, o.Config})
 }
 
 // Write writes labels.csv, any fitted config, and figures in the given formats. It returns their paths.
 func (d *Detection) Write(dir string, formats []string) ([]string, error) {
-	out, err := d.request.OpenOutput(dir, formats)
+	out, err := d.options.openOutput(dir, formats)
 	if err != nil {
 		return nil, err
 	}
 	var figures []output.File
-	err = d.request.together(
+	err = d.together(
 		func() error { return out.Write(output.Graph, d.tables()...) },
 		func() (err error) {
 			if output.Formats(formats).Draws() && d.Graph.Located() {
@@ -54,8 +59,7 @@ func (d *Detection) Write(dir string, formats []string) ([]string, error) {
 }
 
 func (d *Detection) tables() []output.File {
-	ifModel := dataset.Column{Name: "confidence_if_model", Values: d.ConfidenceIfModel}
-	files := []output.File{{Name: labelsFile, Data: d.Data.LabelsCSV(d.Labels, d.Confidence, ifModel)}}
+	files := []output.File{{Name: labelsFile, Data: d.Data.LabelsCSV(d.Labels, d.Confidence, d.ConfidenceIfModel)}}
 	if d.Fit != nil {
 		files = append(files, output.File{Name: FittedFile, Data: d.FittedConfig()})
 	}
@@ -64,10 +68,10 @@ func (d *Detection) tables() []output.File {
 
 func (d *Detection) figures() []output.Figure {
 	caption := fmt.Sprintf("%s: %d nodes, %d edges, d = %d, %s",
-		filepath.Base(d.request.Edges), d.Graph.Len(), len(d.Graph.Edges), d.Model.Window.D, d.boundary())
+		filepath.Base(d.options.Edges), d.Graph.Len(), len(d.Graph.Edges), d.Model.Window.D, d.boundary())
 	figures := []output.Figure{{Name: "labels", Figure: d.labelsFigure(caption)}}
 	if d.Fit != nil {
-		figures = slices.Insert(figures, 0, output.Figure{Name: "fit", Figure: d.fitFigure(caption)})
+		figures = append(figures, output.Figure{Name: "fit", Figure: picture.Fit(d.Fit, d.Data.Geographic, d.Fits(), caption)})
 	}
 	return figures
 }

@@ -1,4 +1,4 @@
-package owngraph
+package experiments
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"github.com/geosweep/geosweep/experiments/detect"
 	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
+	"github.com/geosweep/geosweep/experiments/space"
 )
 
 // shuffled is the graph as the estimator gets it.
@@ -21,28 +22,34 @@ type shuffled struct {
 // shuffle orders the nodes by a hash of their ids, so that neither those nor the order of the files tell anything. In
 // a file sorted by community, even calling the first node of each component +1 would beat guessing.
 func (d *Detection) shuffle(key random.Key) shuffled {
-	order, draws := make([]int32, len(d.Data.IDs)), make([]random.Key, len(d.Data.IDs))
+	// A counting sort by the leading bits leaves few nodes to compare.
+	const bucketBits = 16
+	draws, buckets := make([]random.Key, len(d.Data.IDs)), make([]space.Pair, len(d.Data.IDs))
 	for node, id := range d.Data.IDs {
-		order[node], draws[node] = int32(node), key.WithText(id)
+		draws[node] = key.WithText(id)
+		buckets[node] = space.Pair{I: int32(draws[node] >> (64 - bucketBits)), J: int32(node)}
 	}
-	slices.SortFunc(order, func(i, j int32) int { return cmp.Compare(draws[i], draws[j]) })
-	return shuffled{d.Graph.Reordered(order), order}
+	order := space.ByFirst(1<<bucketBits, buckets)
+	for bucket := range int32(1 << bucketBits) {
+		slices.SortFunc(order.Of(bucket), func(i, j int32) int { return cmp.Compare(draws[i], draws[j]) })
+	}
+	return shuffled{d.Graph.Reordered(order.J), order.J}
 }
 
 // label sets the Result, in the order of the file.
 func (d *Detection) label(ctx context.Context, hidden shuffled, key random.Key) error {
-	p := d.request.Point
+	p := d.point
 	in := detect.Input{
 		Graph: hidden.graph, Functions: d.Model.Functions, Communities: d.Model.Communities,
-		Lambda: d.Graph.Intensity(), Effort: cmp.Or(d.request.Effort, p.Effort), LocationNoise: p.LocationNoise,
-		Params: p.ParamsFor(d.Estimator), Key: key, Workers: d.request.workers(),
+		Lambda: d.Graph.Intensity(), Effort: cmp.Or(d.options.Effort, p.Effort), LocationNoise: p.LocationNoise,
+		Params: p.ParamsFor(d.Estimator), Key: key, Workers: d.options.Workers,
 	}
 	if !d.Graph.Located() {
 		in.Lambda, in.LocationNoise = d.Intensity, math.Inf(1)
 	} else if d.Graph.Window.D != d.Model.Window.D { // nodes on the sphere need the verdict's density in space
 		in.Lambda = d.Intensity
 	}
-	result, err := d.request.Estimator.Estimate(ctx, in)
+	result, err := d.estimator.Estimate(ctx, in)
 	if err != nil {
 		return err
 	}
@@ -50,9 +57,13 @@ func (d *Detection) label(ctx context.Context, hidden shuffled, key random.Key) 
 	if len(result.Labels) != nodes || len(result.Confidence) != nodes {
 		return fmt.Errorf("estimator %s must give each of the %d nodes a label and a confidence", d.Estimator, nodes)
 	}
-	d.Labels, d.Confidence = make([]int8, nodes), make([]float64, nodes)
+	d.Labels, d.ConfidenceIfModel = make([]int8, nodes), make([]float64, nodes)
 	for k, node := range hidden.order {
-		d.Labels[node], d.Confidence[node] = result.Labels[k], result.Confidence[k]
+		d.Labels[node], d.ConfidenceIfModel[node] = result.Labels[k], result.Confidence[k]
+	}
+	d.Confidence = d.ConfidenceIfModel
+	if !d.ModelApplies() {
+		d.Confidence = slices.Repeat([]float64{1 / float64(d.Model.Communities.Count())}, nodes)
 	}
 	return nil
 }

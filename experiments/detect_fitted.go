@@ -1,4 +1,4 @@
-package owngraph
+package experiments
 
 import (
 	"bytes"

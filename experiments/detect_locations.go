@@ -1,8 +1,10 @@
-package owngraph
+package experiments
 
 import (
 	"fmt"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/geosweep/geosweep/experiments/fit"
 	"github.com/geosweep/geosweep/experiments/space"
@@ -10,13 +12,13 @@ import (
 
 // placeForFit puts a graph without a config into the window that its nodes show.
 func (d *Detection) placeForFit() (err error) {
-	window := d.request.Point.Model.Window
+	window := d.point.Model.Window
 	if d.Graph, err = d.Data.Place(window); err != nil {
 		return err
 	}
-	if d.request.Boundary == "" {
+	if d.options.Boundary == "" {
 		err = d.Graph.CheckBox()
-	} else if d.request.Boundary == autoBoundary && d.Graph.CheckBox() != nil {
+	} else if d.options.Boundary == autoBoundary && d.Graph.CheckBox() != nil {
 		d.Data.Notes = append(d.Data.Notes, "the edges wrap around the window, so it is taken for a torus")
 		window.Torus = true
 		d.Graph, err = d.Data.Place(window)
@@ -25,15 +27,18 @@ func (d *Detection) placeForFit() (err error) {
 		return err
 	}
 	d.Model.Window = d.Graph.Map.Window
-	if d.strays = d.Graph.Strays(0); len(d.strays) > 0 {
-		d.dropStrayEdges()
+	if d.strays = d.Graph.Strays(0); len(d.strays) > 0 { // they would spoil the fit, and with it the others' labels
+		isStray := lo.Keyify(d.strays)
+		d.Graph.Edges = lo.Reject(d.Graph.Edges, func(e space.Pair, _ int) bool {
+			return lo.HasKey(isStray, int(e.I)) || lo.HasKey(isStray, int(e.J))
+		})
 	}
 	return nil
 }
 
 // placeInConfig puts a graph into the config's window, and refuses edges that its functions cannot give.
 func (d *Detection) placeInConfig() (err error) {
-	p := d.request.Point
+	p := d.point
 	if d.Graph, err = d.Data.Place(p.Model.Window); err != nil {
 		return err
 	}
@@ -47,21 +52,10 @@ func (d *Detection) placeInConfig() (err error) {
 	if leftOut > 0 {
 		d.warn("edges left out because the rounding of the coordinates puts them just beyond the range: %d", leftOut)
 	}
-	if !d.Model.Window.Torus && d.request.Boundary == "" && d.Graph.CheckBox() != nil {
+	if !d.Model.Window.Torus && d.options.Boundary == "" && d.Graph.CheckBox() != nil {
 		d.warn("the config says box, but the edges seem to wrap around: use --boundary torus")
 	}
 	return err
-}
-
-// dropStrayEdges keeps the stray nodes from spoiling the fit, and with it the labels of the others.
-func (d *Detection) dropStrayEdges() {
-	isStray := make([]bool, d.Graph.Len())
-	for _, node := range d.strays {
-		isStray[node] = true
-	}
-	d.Graph.Edges = slices.DeleteFunc(slices.Clone(d.Graph.Edges), func(e space.Pair) bool {
-		return isStray[e.I] || isStray[e.J]
-	})
 }
 
 // judgeLocations adds to the verdict what is wrong with the coordinates themselves. The simulated graphs share those,
@@ -83,10 +77,7 @@ func (d *Detection) judgeLocations() {
 
 func (d *Detection) straysFinding() string {
 	const mostNamed = 20
-	var ids []string
-	for _, node := range d.strays[:min(len(d.strays), mostNamed)] {
-		ids = append(ids, d.Data.IDs[node])
-	}
+	ids := lo.Map(lo.Slice(d.strays, 0, mostNamed), func(node, _ int) string { return d.Data.IDs[node] })
 	names := fmt.Sprintf("%.40q", ids)
 	if len(ids) < len(d.strays) {
 		names += fmt.Sprintf(" and %d more", len(d.strays)-len(ids))
