@@ -20,17 +20,24 @@ func coupling(equal, different float64) float64 {
 	return math.Log(equal/different) / 2
 }
 
-// posterior returns the Ising model whose law is that of the labels given the graph.
+func nonEdgeCoupling(in, out float64) float64 { return coupling(1-in, 1-out) }
+
+// posterior returns the Ising model whose law is that of the labels given the graph. The edges are listed first,
+// and so override the near pairs.
 func posterior(ctx context.Context, g model.Graph, f connect.Pair, h horizon, workers int) (*ising.Graph, error) {
-	if err := checkRoom(ctx, g, h.radius); err != nil {
+	if err := checkRoom(g.Cloud, len(g.Edges), h.radius, leastBytesPerPair); err != nil {
 		return nil, err
 	}
-	// The edges come first, and so override the near pairs.
-	list := ising.NewCouplings(g.Len())
-	if err := coupleEdges(ctx, list, g, edgeTable(g.Window, f, h)); err != nil {
-		return nil, err
+	const batch = 1024 // edges between two looks at the context
+	list, table, r2 := ising.NewCouplings(g.Len()), edgeTable(g.Window, f, h), make([]float64, batch)
+	for pairs := range slices.Chunk(g.Edges, batch) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		g.Distances2(pairs, r2)
+		list.Add(pairs, table.lookUp(r2[:len(pairs)]))
 	}
-	table := nonEdgeTable(f, h)
+	table = newCouplingTable(func(r float64) float64 { return nonEdgeCoupling(f.At(r)) }, h.radius, breaksOf(f))
 	err := visitPairs(ctx, "multiscale", g.Cloud, h.radius, func(pairs []space.Pair, r2 []float64) {
 		list.Add(pairs, table.lookUp(r2))
 	})
@@ -43,21 +50,6 @@ func posterior(ctx context.Context, g model.Graph, f connect.Pair, h horizon, wo
 // leastBytesPerPair is what the finest graph and its schedule take.
 const leastBytesPerPair = 28
 
-// checkRoom refuses a graph whose couplings exceed the memory limit. It counts the near pairs only if a sample of
-// them says that they might.
-func checkRoom(ctx context.Context, g model.Graph, radius float64) error {
-	pairs := float64(len(g.Edges))
-	if crowding(g.Cloud, radius, max(1, memoryLimit()/leastBytesPerPair-pairs)/2) > 0 {
-		err := visitPairs(ctx, "multiscale", g.Cloud, radius, func(near []space.Pair, _ []float64) {
-			pairs += float64(len(near))
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return checkMemory("multiscale", leastBytesPerPair*pairs)
-}
-
 func breaksOf(f connect.Pair) []float64 { return slices.Concat(f.In.Breaks(), f.Out.Breaks()) }
 
 // edgeTable returns the couplings of edges.
@@ -66,7 +58,7 @@ func edgeTable(w space.Window, f connect.Pair, h horizon) couplingTable {
 		in, out := f.At(r)
 		far := r > h.radius || h.radius == 0
 		if far && h.pull != 0 && max(in, out) < 1 { // the balance counts this pair as a non-edge
-			return coupling(in, out) - coupling(1-in, 1-out)
+			return coupling(in, out) - nonEdgeCoupling(in, out)
 		}
 		return coupling(in, out)
 	}
@@ -76,27 +68,4 @@ func edgeTable(w space.Window, f connect.Pair, h horizon) couplingTable {
 		end = min(f.Range(), w.Diameter())
 	}
 	return newCouplingTable(exact, end, append(breaksOf(f), h.radius))
-}
-
-// nonEdgeTable returns the couplings that the pairs within the horizon have if they are not edges.
-func nonEdgeTable(f connect.Pair, h horizon) couplingTable {
-	exact := func(r float64) float64 {
-		in, out := f.At(r)
-		return coupling(1-in, 1-out)
-	}
-	return newCouplingTable(exact, h.radius, breaksOf(f))
-}
-
-// coupleEdges lists the couplings of the edges.
-func coupleEdges(ctx context.Context, list *ising.Couplings, g model.Graph, table couplingTable) error {
-	const batch = 1024 // edges between two looks at the context
-	r2 := make([]float64, batch)
-	for pairs := range slices.Chunk(g.Edges, batch) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		g.Distances2(pairs, r2)
-		list.Add(pairs, table.lookUp(r2[:len(pairs)]))
-	}
-	return nil
 }

@@ -20,9 +20,9 @@ type Grid struct {
 	Centres space.Cloud
 	Good    []bool  // of each listed cell
 	CellOf  []int32 // of each node
-	// Links counts the pairs of good cells that touch. Conflicts counts those whose test disagrees with the
-	// labels, which happens when the signs around a ring of good cells multiply to −1.
-	Links, Conflicts int
+	// Conflicts counts the pairs of touching good cells whose test disagrees with the labels, which happens when
+	// the signs around a ring of good cells multiply to −1.
+	Conflicts int
 }
 
 const (
@@ -201,11 +201,8 @@ func (t *tiling) label() []int32 {
 					t.Labels[node], component[node] = follow(first, node), root
 					queue = append(queue, other)
 				}
-				if cell < other {
-					t.Links++
-					if t.Labels[node] != follow(first, node) {
-						t.Conflicts++
-					}
+				if cell < other && t.Labels[node] != follow(first, node) {
+					t.Conflicts++
 				}
 			}
 		}

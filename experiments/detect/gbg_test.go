@@ -134,7 +134,7 @@ func TestATwistedRingHasConflicts(t *testing.T) {
 		}
 		grid, err := NewGrid(t.Context(), in)
 		if err != nil || (grid.Conflicts > 0) != twisted {
-			t.Errorf("twisted: %t; %d conflicts in %d links, %v", twisted, grid.Conflicts, grid.Links, err)
+			t.Errorf("twisted: %t; %d conflicts, %v", twisted, grid.Conflicts, err)
 		}
 	}
 }

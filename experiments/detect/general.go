@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/samber/lo"
+
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/detect/internal/potts"
 	"github.com/geosweep/geosweep/experiments/model"
@@ -36,7 +38,7 @@ func general(ctx context.Context, in Input) (Result, error) {
 // pottsPosterior returns the Potts model whose law is that of the labels given the graph.
 func pottsPosterior(ctx context.Context, g model.Graph, m model.Model, lambda float64) (*potts.Graph, error) {
 	h := newHorizon(model.Model{Window: m.Window, Functions: m.Envelope()}, lambda, float64(g.Len()))
-	if err := checkRoom(ctx, g, h.radius); err != nil {
+	if err := checkRoom(g.Cloud, len(g.Edges), h.radius, leastBytesPerPair); err != nil {
 		return nil, err
 	}
 	var pairs []space.Pair
@@ -47,15 +49,14 @@ func pottsPosterior(ctx context.Context, g model.Graph, m model.Model, lambda fl
 		return nil, err
 	}
 	rings := cutRings(m, h.radius)
-	graph := potts.NewGraph(rings.law(m, h.radius, lambda), 2*len(pairs))
 	edges, near := space.Adjacency(g.Len(), g.Edges), space.Adjacency(g.Len(), pairs)
 	seenBy := slices.Repeat([]int32{-1}, g.Len())
-	var links []potts.Link
+	start, links := []int{0}, make([]potts.Link, 0, 2*len(pairs))
 	for i := range int32(g.Len()) {
 		if i%1024 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		links, seenBy[i] = links[:0], i
+		seenBy[i] = i
 		for outcome, others := range [...][]int32{edges.Of(i), near.Of(i)} { // edges override near pairs
 			for _, j := range others {
 				if seenBy[j] != i {
@@ -65,14 +66,13 @@ func pottsPosterior(ctx context.Context, g model.Graph, m model.Model, lambda fl
 				}
 			}
 		}
-		graph.Add(links)
+		start = append(start, len(links))
 	}
 	if attracts(m, h.radius) { // as in [newHorizon]
 		h.groupSize = math.Inf(1)
 	}
 	groups := h.balance(g.Cloud)
-	graph.Finish(int32(2*len(rings)), groups.Group, groups.Groups)
-	return graph, nil
+	return potts.NewGraph(rings.law(m, h.radius, lambda), start, links, groups.Group, groups.Groups), nil
 }
 
 // attracts reports whether the non-edges beyond a radius favour equal labels for some two communities.
@@ -128,10 +128,7 @@ func (r rings) middle(ring int) float64 {
 // horizon.
 func (r rings) law(m model.Model, horizon, lambda float64) *potts.Law {
 	w, envelope := m.Window, m.Envelope()
-	shares := make([]float64, m.Communities.Count())
-	for a := range shares {
-		shares[a] = m.Communities.Share(a)
-	}
+	shares := lo.Times(m.Communities.Count(), m.Communities.Share)
 	likeliest := make([][2]float64, len(r))
 	for ring := range r {
 		greatest, least := envelope.At(r.middle(ring))

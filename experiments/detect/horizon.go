@@ -48,13 +48,13 @@ func newHorizon(m model.Model, lambda, nodes float64) horizon {
 		return support
 	}
 	if in, out := f.At(0); isFlat(f) && max(in, out) < 1 { // one group is then exact
-		return horizon{pull: -coupling(1-in, 1-out) * nodes, groupSize: math.Inf(1)}
+		return horizon{pull: -nonEdgeCoupling(in, out) * nodes, groupSize: math.Inf(1)}
 	}
 
 	ofEdges := f.Derive(information)
 	ofNonEdges := f.Derive(func(in, out float64) float64 { return information(1-in, 1-out) })
-	strength := f.Derive(func(in, out float64) float64 { return min(math.Abs(coupling(1-in, 1-out)), 1) })
-	attraction := f.Derive(func(in, out float64) float64 { return min(max(coupling(1-in, 1-out), 0), 1) })
+	strength := f.Derive(func(in, out float64) float64 { return min(math.Abs(nonEdgeCoupling(in, out)), 1) })
+	attraction := f.Derive(func(in, out float64) float64 { return min(max(nonEdgeCoupling(in, out), 0), 1) })
 	beyond := func(g connect.Profile, radius float64) float64 {
 		return lambda * (g.IntegralTo(d, edge) - g.IntegralTo(d, min(radius, edge)))
 	}

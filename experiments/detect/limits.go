@@ -42,15 +42,17 @@ func checkPairs(estimator string, pairs float64) error {
 	return nil
 }
 
-func memoryLimit() float64 { return float64(debug.SetMemoryLimit(-1)) }
-
-// checkMemory refuses work that would exceed the process's memory limit, if it has one.
-func checkMemory(estimator string, bytes float64) error {
-	if limit := memoryLimit(); bytes > limit {
-		return fmt.Errorf("%s would need about %.3g GB, above the memory limit of %.3g GB: %s",
-			estimator, bytes/1e9, limit/1e9, remedy)
+// checkRoom refuses a graph whose edges and near pairs are too many, or would exceed the process's memory limit.
+func checkRoom(c space.Cloud, edges int, radius, bytesPerPair float64) error {
+	pairs, limit := float64(edges), float64(debug.SetMemoryLimit(-1))
+	if radius > 0 {
+		pairs += crowding(c, radius, max(1, min(MaxPairs, limit/bytesPerPair)-pairs)/2)
 	}
-	return nil
+	if bytes := bytesPerPair * pairs; bytes > limit {
+		return fmt.Errorf("multiscale would need about %.3g GB, above the memory limit of %.3g GB: %s",
+			bytes/1e9, limit/1e9, remedy)
+	}
+	return checkPairs("multiscale", pairs)
 }
 
 // visitPairs is [space.Cloud.Pairs] for points that may be far more crowded than the model expects. With radius 0

@@ -86,50 +86,21 @@ func locate(ctx context.Context, in Input, plan focusPlan, revealed []int8) (Res
 	if err != nil {
 		return Result{}, err
 	}
-	steps := func(usual int) int {
-		return int(math.Ceil(float64(usual) * math.Sqrt(min(in.Effort, 1)) * plan.fromGraph * plan.fromGraph))
-	}
+	l := locator{Input: in, plan: plan, chain: chain}
 	for _, forces := range plan.relax {
-		chain.Run(ctx, forces, steps(relaxSteps))
+		l.run(ctx, forces, relaxSteps)
 	}
-	var record layout.Record
-	var found ising.Marginals
-	var agreement, dispute float64
-	cycles := 0
-	for wanted := 1; ; wanted *= 2 {
-		for ; cycles < wanted; cycles++ {
-			chain.Run(ctx, plan.melt, steps(meltSteps))
-			for _, forces := range plan.warm {
-				chain.Run(ctx, forces, steps(warmSteps))
-			}
-			for range recordsPerCycle {
-				chain.Run(ctx, plan.cold, steps(coldSteps))
-				record.Add(chain, plan.cold)
-			}
-		}
-		earlier, list := found, ising.NewCouplings(len(nodes))
-		record.Means(boost, list.Add)
-		spins := ising.NewGraph(len(nodes), ising.Balance{}, in.Workers, list)
-		if found, err = ising.Solve(ctx, spins, pick(revealed, nodes), in.Effort, in.Workers, in.Key); err != nil {
-			return Result{}, err
-		}
-		if cycles == 1 || (cycles < lineCycles && in.Graph.Window.D == 1) {
-			continue
-		}
-		agreement, dispute = compare(earlier, found)
-		settled := dispute <= settledDispute*agreement/in.Effort
-		if settled || agreement < hopelessAgreement*float64(cycles) || float64(2*cycles) > mostCycles*in.Effort {
-			break
-		}
+	found, err := l.cycle(ctx, pick(revealed, nodes))
+	if err != nil {
+		return Result{}, err
 	}
-
 	for k, sign := range found.Signs {
 		chain.Labels[k] = float32(sign)
 	}
-	chain.Run(ctx, plan.cold, steps(warmSteps)) // for the locations to follow the new labels
-	chain.Run(ctx, plan.cold, steps(finishStepsPerCycle*min(cycles, mostCycles/2)))
+	l.run(ctx, plan.cold, warmSteps) // for the locations to follow the new labels
+	l.run(ctx, plan.cold, finishStepsPerCycle*min(l.cycles, mostCycles/2))
 	placed := float64(len(nodes)) / float64(in.Graph.Len())
-	sure := placed*agreement >= trustedAgreement && dispute <= trustedDispute
+	sure := placed*l.agreement >= trustedAgreement && l.dispute <= trustedDispute
 	trusted := in.Uncalibrated || (sure && !chain.Strained(plan.cold))
 	for k, node := range nodes {
 		solved := float64(found.Signs[k]) * (2*found.Right[k] - 1)
@@ -145,6 +116,52 @@ func locate(ctx context.Context, in Input, plan focusPlan, revealed []int8) (Res
 		}
 	}
 	return result, ctx.Err()
+}
+
+// locator is a chain with the plan of its stages.
+type locator struct {
+	Input
+	plan               focusPlan
+	chain              *layout.Chain
+	cycles             int
+	agreement, dispute float64 // between the labels of all cycles and of their first half
+}
+
+// run makes a stage's steps: fewer than usual at a low effort, or if the graph says little about the locations.
+func (l *locator) run(ctx context.Context, forces *layout.Forces, usual int) {
+	steps := float64(usual) * math.Sqrt(min(l.Effort, 1)) * l.plan.fromGraph * l.plan.fromGraph
+	l.chain.Run(ctx, forces, int(math.Ceil(steps)))
+}
+
+// cycle doubles the number of cycles until the labels that their mean couplings give have settled.
+func (l *locator) cycle(ctx context.Context, known []int8) (found ising.Marginals, err error) {
+	var record layout.Record
+	for wanted := 1; ; wanted *= 2 {
+		for ; l.cycles < wanted; l.cycles++ {
+			l.run(ctx, l.plan.melt, meltSteps)
+			for _, forces := range l.plan.warm {
+				l.run(ctx, forces, warmSteps)
+			}
+			for range recordsPerCycle {
+				l.run(ctx, l.plan.cold, coldSteps)
+				record.Add(l.chain, l.plan.cold)
+			}
+		}
+		earlier, list := found, ising.NewCouplings(len(known))
+		record.Means(boost, list.Add)
+		spins := ising.NewGraph(len(known), ising.Balance{}, l.Workers, list)
+		if found, err = ising.Solve(ctx, spins, known, l.Effort, l.Workers, l.Key); err != nil {
+			return found, err
+		}
+		if l.cycles == 1 || (l.cycles < lineCycles && l.Graph.Window.D == 1) {
+			continue
+		}
+		l.agreement, l.dispute = compare(earlier, found)
+		settled := l.dispute <= settledDispute*l.agreement/l.Effort
+		if settled || l.agreement < hopelessAgreement*float64(l.cycles) || float64(2*l.cycles) > mostCycles*l.Effort {
+			return found, nil
+		}
+	}
 }
 
 // compare returns the shares of the nodes on which two estimates agree and differ, under the better global sign. A
@@ -185,11 +202,7 @@ func startChain(ctx context.Context, in Input, plan focusPlan) (nodes []int32, c
 			return nil, nil, err
 		}
 	}
-	pairs := float64(len(g.Edges)) + crowding(start, plan.reach, min(MaxPairs, memoryLimit()/chainBytesPerPair))
-	if err := checkPairs("multiscale", pairs); err != nil {
-		return nil, nil, err
-	}
-	if err := checkMemory("multiscale", chainBytesPerPair*pairs); err != nil {
+	if err := checkRoom(start, len(g.Edges), plan.reach, chainBytesPerPair); err != nil {
 		return nil, nil, err
 	}
 	order := start.SpatialOrder()

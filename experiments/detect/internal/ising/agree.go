@@ -3,6 +3,8 @@ package ising
 import (
 	"math"
 	"math/bits"
+
+	"github.com/geosweep/geosweep/experiments/space"
 )
 
 // history is a node's spins in all replicas at four moments.
@@ -42,9 +44,6 @@ const (
 	fineTiedShare, coarseTiedShare = 0.6, 0.3
 )
 
-// tie is two nodes that are to be merged.
-type tie struct{ i, k int32 }
-
 // match is a node's most faithful neighbour.
 type match struct{ neighbour, dissent int32 }
 
@@ -52,25 +51,16 @@ type match struct{ neighbour, dissent int32 }
 // wanted share of the nodes to be tied, up to the limit, and returns what it allowed.
 func (s *solver) agreements(g *Graph, histories []history, limit int) (_ Forest, allowed int) {
 	a := agreement{histories, NewForest(g.nodes), make([]match, g.nodes)}
-	across := make([][]tie, len(g.parts))
-	dissents := make([][records]int, len(g.parts)) // the nodes of each part, by the dissent of their best match
-	s.team.each(len(g.parts), func(k int, w *scratch) {
-		p := &g.parts[k]
-		across[k] = a.tieSafely(p, w)
-		for _, m := range a.best[p.first:][:p.len()] {
-			dissents[k][m.dissent]++
-		}
-	})
+	across := make([][]space.Pair, len(g.parts))
+	s.team.each(len(g.parts), func(k int, w *scratch) { across[k] = a.tieSafely(&g.parts[k], w) })
 	for _, ties := range across {
 		for _, t := range ties {
-			a.tie(t.i, t.k)
+			a.tie(t.I, t.J)
 		}
 	}
-	var counts [records]int
-	for k := range dissents {
-		for dissent, nodes := range &dissents[k] {
-			counts[dissent] += nodes
-		}
+	var counts [records]int // the nodes, by the dissent of their best match
+	for _, m := range a.best {
+		counts[m.dissent]++
 	}
 	wanted := coarseTiedShare * float64(g.nodes)
 	if s.isFine(g) {
@@ -103,7 +93,7 @@ func (a agreement) tie(i, k int32) {
 
 // tieSafely finds the best match of each node of a part, and makes the safe ties within the part. It returns
 // those to earlier parts.
-func (a agreement) tieSafely(p *part, w *scratch) (across []tie) {
+func (a agreement) tieSafely(p *part, w *scratch) (across []space.Pair) {
 	for k := range p.len() {
 		i, row := int32(p.first+k), p.row(k)
 		if len(w.marks) <= len(row) {
@@ -114,7 +104,7 @@ func (a agreement) tieSafely(p *part, w *scratch) (across []tie) {
 		for _, other := range w.marks[:safe] {
 			switch {
 			case !p.holds(other):
-				across = append(across, tie{i, other})
+				across = append(across, space.Pair{I: i, J: other})
 			case a.forest[i]>>1 != a.forest[other]>>1:
 				a.tie(i, other)
 			}

@@ -17,23 +17,16 @@ type coupling struct {
 	j    float32
 }
 
-// pile is a list that grows without being copied.
-type pile struct {
-	full [][]coupling
-	last []coupling
-	used int // of last
-}
-
-// pileChunk keeps the unused ends of 64 piles under a megabyte.
-const pileChunk = 1024
+// pile is a list in chunks, which grows without being copied.
+type pile [][]coupling
 
 func (p *pile) add(c coupling) {
-	if p.used == len(p.last) {
-		p.full = append(p.full, p.last)
-		p.last, p.used = make([]coupling, pileChunk), 0
+	const chunk = 1024 // keeps the unused ends of 64 piles under a megabyte
+	if len(*p) == 0 || len((*p)[len(*p)-1]) == chunk {
+		*p = append(*p, make([]coupling, 0, chunk))
 	}
-	p.last[p.used] = c
-	p.used++
+	last := &(*p)[len(*p)-1]
+	*last = append(*last, c)
 }
 
 // NewCouplings returns an empty list for a graph of the given nodes.
@@ -65,24 +58,20 @@ func NewGraph(nodes int, balance Balance, workers int, list *Couplings) *Graph {
 		}
 	}
 	newTeam(workers).each(len(g.parts), func(k int, w *scratch) {
-		pile := &list.parts[k]
-		chunks := append(slices.Clip(pile.full), pile.last[:pile.used])
-		pile.full, pile.last = nil, nil
 		p := &g.parts[k]
-		w.links = p.sortIntoRows(chunks, w.links)
+		w.links, list.parts[k] = p.sortIntoRows(list.parts[k], w.links), nil
 		if w.marks == nil {
 			w.marks = make([]int32, nodes)
 		}
 		p.dropRepeats(w.marks)
 		p.links = slices.Clone(p.links)
-		p.certain = slices.ContainsFunc(p.links, link.certain)
 	})
 	g.countLinks()
 	return g
 }
 
 // sortIntoRows fills the part by a counting sort into a buffer, which it returns.
-func (p *part) sortIntoRows(chunks [][]coupling, buffer []link) []link {
+func (p *part) sortIntoRows(chunks pile, buffer []link) []link {
 	// An end in another part goes to a spare last row, which saves a branch.
 	first, spare := int32(p.first), uint32(p.len())
 	rowOf := func(node int32) uint32 { return min(uint32(node-first), spare) }

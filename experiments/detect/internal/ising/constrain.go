@@ -20,7 +20,7 @@ func (s *solver) constrain(g *Graph, known []int8) (_ *Graph, place []int32) {
 			}
 		}
 	}
-	place, clusters := f.number()
+	place, clusters := f.Number()
 	if clusters == g.nodes {
 		return g, place
 	}
@@ -30,7 +30,7 @@ func (s *solver) constrain(g *Graph, known []int8) (_ *Graph, place []int32) {
 // tieCertain ties the ends of each infinite coupling, and reports whether that met no contradiction.
 func (g *Graph) tieCertain(f Forest) bool {
 	for _, p := range g.parts {
-		if !p.certain {
+		if !slices.ContainsFunc(p.links, link.certain) {
 			continue
 		}
 		for k := range p.len() {

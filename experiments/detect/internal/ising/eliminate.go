@@ -1,9 +1,6 @@
 package ising
 
-import (
-	"bytes"
-	"slices"
-)
+import "slices"
 
 // eliminator sums out spins one at a time. Rows are only appended to, and tidied when they are read.
 type eliminator struct {
@@ -12,8 +9,7 @@ type eliminator struct {
 	charges []charge
 }
 
-// nodeState is a byte, so that [bytes.IndexByte] can find the next of a kind.
-type nodeState = byte
+type nodeState uint8
 
 const (
 	tidy   nodeState = iota // the row is the graph's own, or has been summed since it last changed
@@ -76,11 +72,7 @@ func (e *eliminator) thin(r region, maxDegree int) []int32 {
 	for degree := exactDegree; degree <= maxDegree; degree += 1 + degree/4 {
 		for scan := range mostScans {
 			before := r.left()
-			if scan == 0 {
-				e.scan(&r, degree)
-			} else {
-				e.rescan(&r, degree)
-			}
+			e.scan(&r, degree, scan > 0)
 			if before-r.left() <= before/worthwhile {
 				break
 			}
@@ -90,38 +82,19 @@ func (e *eliminator) thin(r region, maxDegree int) []int32 {
 	return r.order
 }
 
-// scan tries each node of the region in turn.
-func (e *eliminator) scan(r *region, degree int) {
-	for i := r.from; i < r.to && r.left() > 0; i++ {
-		if i%batchRows == 0 {
-			fetch(e.rows[i:min(i+batchRows, r.to)])
-		}
-		if e.states[i] != gone {
-			e.try(i, r, degree)
-		}
-	}
-}
-
-// rescan is another scan with the same degree. It passes over the nodes whose rows have not changed.
-func (e *eliminator) rescan(r *region, degree int) {
-	for i := r.from; r.left() > 0; i++ {
-		skipped := bytes.IndexByte(e.states[i:r.to], untidy)
-		if skipped < 0 {
-			return
-		}
-		i += int32(skipped)
-		e.try(i, r, degree)
-	}
-}
-
-// try sums out a node if it has at most the given degree, and no neighbour outside the region.
-func (e *eliminator) try(i int32, r *region, degree int) {
-	if e.states[i] == untidy {
-		e.tidy(i, r)
-	}
+// scan sums out each node in turn that has at most the given degree, and no neighbour outside the region. If it is
+// done again with one degree, it passes over the nodes whose rows have not changed.
+func (e *eliminator) scan(r *region, degree int, again bool) {
 	outside := func(l link) bool { return l.to < r.from || l.to >= r.to }
-	if len(e.rows[i]) <= degree && !slices.ContainsFunc(e.rows[i], outside) {
-		e.remove(i, r)
+	for i := r.from; i < r.to && r.left() > 0; i++ {
+		if e.states[i] == untidy {
+			e.tidy(i, r)
+		} else if again || e.states[i] == gone {
+			continue
+		}
+		if len(e.rows[i]) <= degree && !slices.ContainsFunc(e.rows[i], outside) {
+			e.remove(i, r)
+		}
 	}
 }
 
@@ -190,7 +163,7 @@ func (e *eliminator) gather(coarse *Graph, p *part, left, place []int32, w *scra
 	sums, links := w.adder(coarse.nodes), w.links[:0]
 	own := left[p.first:][:p.len()]
 	for k, i := range own {
-		e.readAhead(own, k)
+		readAhead(own, k, e.row)
 		end := len(links)
 		links = slices.Grow(links, len(e.rows[i]))[:end+len(e.rows[i])]
 		for _, l := range e.rows[i] {
@@ -209,16 +182,7 @@ func (e *eliminator) gather(coarse *Graph, p *part, left, place []int32, w *scra
 	p.links, w.links = slices.Clone(links), links
 }
 
-// readAhead fetches the rows of a batch of nodes, if one starts at k.
-func (e *eliminator) readAhead(nodes []int32, k int) {
-	if k%batchRows == 0 {
-		var rows [batchRows][]link
-		for at, i := range nodes[k:min(k+batchRows, len(nodes))] {
-			rows[at] = e.rows[i]
-		}
-		fetch(rows[:])
-	}
-}
+func (e *eliminator) row(i int32) []link { return e.rows[i] }
 
 // redraw returns the updates that draw the nodes that are gone, in the given order.
 func (e *eliminator) redraw(order, place []int32) run {
@@ -228,7 +192,7 @@ func (e *eliminator) redraw(order, place []int32) run {
 	}
 	r := run{updates: make([]update, 0, len(order)), quads: make([]quad, 0, quads)}
 	for k, i := range order {
-		e.readAhead(order, k)
+		readAhead(order, k, e.row)
 		row := e.rows[i]
 		for at, l := range row {
 			row[at].to = place[l.to] >> 1

@@ -20,7 +20,7 @@ func (g *Graph) enumerate() []float64 {
 	for c := 1; c < len(scores); c++ {
 		i := bits.TrailingZeros(uint(c)) // c is an earlier configuration with spin i turned up
 		var field float32
-		for _, l := range g.row(i) {
+		for _, l := range g.row(int32(i)) {
 			field -= flipIf(l.j, int32(c>>l.to))
 		}
 		for k, other := range g.charges {

@@ -41,9 +41,9 @@ func (f Forest) Tie(i, k int32, opposite bool) bool {
 	return true
 }
 
-// number returns for each node twice its cluster's number, plus 1 if it is opposite to the cluster. Clusters
+// Number returns for each node twice its cluster's number, plus 1 if it is opposite to the cluster. Clusters
 // are numbered in the order of their lowest nodes, which keeps neighbours close. It uses up the forest.
-func (f Forest) number() (place []int32, clusters int) {
+func (f Forest) Number() (place []int32, clusters int) {
 	for i, up := range f {
 		if int(up>>1) == i {
 			f[i] = int32(clusters) << 1

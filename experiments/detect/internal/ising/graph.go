@@ -49,8 +49,6 @@ type part struct {
 	first int
 	start []int
 	links []link
-
-	certain bool // whether any coupling is infinite
 }
 
 const (
@@ -93,9 +91,9 @@ func (g *Graph) countLinks() {
 // dropLinks leaves a graph that can only be swept, by the schedule that it has.
 func (g *Graph) dropLinks() { g.parts = nil }
 
-func (g *Graph) row(i int) []link {
+func (g *Graph) row(i int32) []link {
 	p := &g.parts[i>>g.partBits]
-	return p.row(i - p.first)
+	return p.row(int(i) - p.first)
 }
 
 func (p *part) len() int { return len(p.start) - 1 }
@@ -105,16 +103,17 @@ func (p *part) row(k int) []link { return p.links[p.start[k]:p.start[k+1]] }
 // holds reports whether a node is in the part.
 func (p *part) holds(node int32) bool { return uint(int(node)-p.first) < uint(p.len()) }
 
-// batchRows is the number of rows to fetch at a time.
-const batchRows = 64
-
-// fetch brings scattered rows into the cache. Its reads overlap, whereas work on the rows would wait for each in turn.
-// Inlining would let the compiler drop them.
+// readAhead brings the scattered rows of a batch of nodes into the cache, if one starts at k. Its reads overlap, whereas
+// work on the rows would wait for each in turn. Inlining would let the compiler drop them.
 //
 //go:noinline
-func fetch(rows [][]link) (sum int32) { //nolint:unparam // the sum keeps the reads alive
-	for _, row := range rows {
-		if len(row) > 0 {
+func readAhead(nodes []int32, k int, rowOf func(int32) []link) (sum int32) { //nolint:unparam // the sum keeps the reads
+	const batch = 64
+	if k%batch != 0 {
+		return 0
+	}
+	for _, i := range nodes[k:min(k+batch, len(nodes))] {
+		if row := rowOf(i); len(row) > 0 {
 			sum += row[0].to + row[len(row)-1].to
 		}
 	}

@@ -94,7 +94,7 @@ func (s *solver) round(h hierarchy, limits roundLimits) (_ hierarchy, dissent in
 		return h, 0
 	}
 	forest, dissent := s.agreements(g, histories, limits.dissent)
-	clusters := newClustering(forest.number())
+	clusters := newClustering(forest.Number())
 	merged := s.merge(g, clusters, s.loyalties(g, histories, clusters))
 	h = hierarchy{append(slices.Clip(h.stages), stage{fine: g, place: clusters.place}), merged}
 	if !merged.worthEliminating(limits.degree) {

@@ -44,7 +44,7 @@ func testSolver(t testing.TB) *solver {
 func scoreOf(g *Graph, c int) (score float64) {
 	spin := func(i int) float64 { return float64(c>>i&1*2 - 1) }
 	for i := range g.nodes {
-		for _, l := range g.row(i) {
+		for _, l := range g.row(int32(i)) {
 			score += float64(l.j) * spin(i) * spin(int(l.to)) / 2
 		}
 		for k, other := range g.charges[:min(i, len(g.charges))] {
@@ -120,7 +120,7 @@ func TestMergingKeepsDifferencesOfScore(t *testing.T) {
 	for range 12 {
 		f.Tie(r.Int32N(20), r.Int32N(20), r.IntN(2) == 0)
 	}
-	place, clusters := f.number()
+	place, clusters := f.Number()
 	coarse := testSolver(t).merge(g, newClustering(place, clusters), slices.Repeat([]float32{1}, g.nodes))
 	gap := func(c int) float64 {
 		fine := 0

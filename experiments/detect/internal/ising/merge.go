@@ -12,7 +12,7 @@ type member struct {
 	share   float32 // loyalty, negated for a node that is opposite to its cluster
 }
 
-// clustering is the clusters that [Forest.number] found, with their nodes.
+// clustering is the clusters that [Forest.Number] found, with their nodes.
 type clustering struct {
 	place []int32
 	rows  space.Rows // the nodes of each cluster
@@ -44,7 +44,6 @@ func (s *solver) merge(g *Graph, clusters clustering, loyalty []float32) *Graph 
 	coarse := g.coarser(clusters.len())
 	s.team.eachPart(coarse, func(p *part, w *scratch) {
 		sums, links := w.adder(coarse.nodes), w.links[:0]
-		var rows [batchRows][]link
 		nodes, done := clusters.nodes(p.first, p.first+p.len()), 0
 		for k := range p.len() {
 			c := p.first + k
@@ -52,10 +51,8 @@ func (s *solver) merge(g *Graph, clusters clustering, loyalty []float32) *Graph 
 				coarse.charges[c].group = g.charges[nodes[done]].group
 			}
 			for _, i := range clusters.nodes(c, c+1) {
-				if done%batchRows == 0 {
-					g.fetchRows(&rows, nodes[done:])
-				}
-				links = appendOutward(links, rows[done%batchRows], members[i], members)
+				readAhead(nodes, done, g.row)
+				links = appendOutward(links, g.row(i), members[i], members)
 				done++
 				if g.charges != nil {
 					coarse.charges[c].absorb(g.charges[i], members[i].share)
@@ -68,14 +65,6 @@ func (s *solver) merge(g *Graph, clusters clustering, loyalty []float32) *Graph 
 	})
 	coarse.countLinks()
 	return coarse
-}
-
-// fetchRows fetches the rows of the first nodes.
-func (g *Graph) fetchRows(rows *[batchRows][]link, nodes []int32) {
-	for k, i := range nodes[:min(batchRows, len(nodes))] {
-		rows[k] = g.row(int(i))
-	}
-	fetch(rows[:])
 }
 
 // appendOutward appends the links of a member's row that leave its cluster, as links between clusters. It has no

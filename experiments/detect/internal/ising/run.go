@@ -46,14 +46,14 @@ func quadsFor(links int) int { return (links + 3) / 4 }
 func (g *Graph) newRun(nodes []int32, strengths []float32) run {
 	total := 0
 	for _, i := range nodes {
-		total += quadsFor(len(g.row(int(i))))
+		total += quadsFor(len(g.row(i)))
 	}
 	r := run{updates: make([]update, 0, len(nodes)), quads: make([]quad, 0, total)}
 	if g.charges != nil {
 		r.pushes = make([]push, len(nodes))
 	}
 	for k, i := range nodes {
-		row := g.row(int(i))
+		row := g.row(i)
 		strength, perUnit := r.add(i, row, g.links > diffusedDegree*g.nodes || (g.Hub && len(row) > diffusedDegree))
 		strengths[i] = strength
 		if g.charges != nil {

@@ -3,6 +3,8 @@ package ising
 import (
 	"math"
 	"slices"
+
+	"github.com/geosweep/geosweep/experiments/space"
 )
 
 // schedule is a graph as a sweep reads it: in integers, and in the order of the updates.
@@ -93,23 +95,10 @@ func (g *Graph) mustWait(own int, groupOwners []int32) []bool {
 
 // byLength returns the nodes of the part, with each tile sorted by the length of the rows.
 func (p *part) byLength() []int32 {
-	order := make([]int32, p.len())
-	class := func(k int) int { return min(quadsFor(p.start[k+1]-p.start[k]), lengthClasses-1) }
-	for from := 0; from < p.len(); from += tileSize {
-		to := min(from+tileSize, p.len())
-		var next [lengthClasses]int
-		for k := from; k < to; k++ {
-			next[class(k)]++
-		}
-		place := from
-		for c, size := range next {
-			next[c] = place
-			place += size
-		}
-		for k := from; k < to; k++ {
-			order[next[class(k)]] = int32(p.first + k)
-			next[class(k)]++
-		}
+	classes := make([]space.Pair, p.len())
+	for k := range classes {
+		class := k/tileSize*lengthClasses + min(quadsFor(len(p.row(k))), lengthClasses-1)
+		classes[k] = space.Pair{I: int32(class), J: int32(p.first + k)}
 	}
-	return order
+	return space.ByFirst((p.len()/tileSize+1)*lengthClasses, classes).J
 }

@@ -31,22 +31,14 @@ type charge struct {
 	amount float32
 }
 
-// NewGraph returns a graph with no nodes yet, and room for some links.
-func NewGraph(law *Law, links int) *Graph {
-	return &Graph{Law: law, start: []int{0}, rows: law.rows, links: make([]Link, 0, links)}
-}
-
-// Add appends a node. Each link must be given at both its ends.
-func (g *Graph) Add(links []Link) {
-	g.links = append(g.links, links...)
-	g.start = append(g.start, len(g.links))
-}
-
-// Finish follows the last node. The class is the sum of a node's far pairs. Its partners in those are taken to be its
-// group, or if there are no groups to have the labels in their usual shares.
-func (g *Graph) Finish(class int32, group []int32, groups int) {
+// NewGraph returns the graph whose node i has links[start[i]:start[i+1]]. Each link must be given at both its ends.
+//
+// The law's last class is the sum of a node's far pairs. Its partners in those are taken to be its group, or if there
+// are no groups to have the labels in their usual shares.
+func NewGraph(law *Law, start []int, links []Link, group []int32, groups int) *Graph {
+	g := &Graph{Law: law, start: start, links: links, rows: law.rows, groups: groups}
 	g.mass, g.inner = slices.Repeat([]float32{1}, g.nodes()), make([]float32, g.labels*g.nodes())
-	total, means, overall := g.row(class), make([]float32, g.labels), float32(0)
+	total, means, overall := g.rows[len(g.rows)-g.width:], make([]float32, g.labels), float32(0)
 	for a, share := range g.shares {
 		for b, other := range g.shares {
 			means[a] += float32(other * total[g.kind[a][b]])
@@ -54,7 +46,6 @@ func (g *Graph) Finish(class int32, group []int32, groups int) {
 		overall += float32(share * means[a])
 		g.prior = append(g.prior, rounded(math.Log(float64(share)))+means[a])
 	}
-	g.groups = groups
 	sizes, mates := make([]int, groups), 0
 	for _, own := range group {
 		g.charges = append(g.charges, charge{own, 1})
@@ -69,6 +60,7 @@ func (g *Graph) Finish(class int32, group []int32, groups int) {
 		}
 	}
 	g.far = append(g.far, make([]float32, g.labels)) // of an undecided node
+	return g
 }
 
 func (g *Graph) nodes() int { return len(g.start) - 1 }

@@ -36,14 +36,9 @@ func (g *Graph) cluster(labellings [][]uint8, dissent float64) (cluster []int32,
 			forest.Tie(i, best, false)
 		}
 	}
-	cluster = make([]int32, g.nodes())
+	cluster, count = forest.Number()
 	for i := range cluster {
-		if root, _ := forest.Find(int32(i)); int(root) < i {
-			cluster[i] = cluster[root]
-		} else {
-			cluster[i] = int32(count)
-			count++
-		}
+		cluster[i] >>= 1 // no node is opposite to its cluster
 	}
 	return cluster, count
 }

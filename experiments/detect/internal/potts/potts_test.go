@@ -21,23 +21,22 @@ func classOf(i, j int) int { return (i + j) % 4 }
 
 // completeGraph links all nodes, and has them all in one group.
 func completeGraph() *Graph {
-	g := NewGraph(NewLaw(testShares, func(a, b int) (classes []float64) {
+	law := NewLaw(testShares, func(a, b int) (classes []float64) {
 		for class := range 5 {
 			classes = append(classes, entry(class, a, b))
 		}
 		return classes
-	}), 0)
+	})
+	start, links := []int{0}, []Link(nil)
 	for i := range testNodes {
-		var links []Link
 		for j := range testNodes {
 			if j != i {
 				links = append(links, Link{int32(j), int32(classOf(i, j))})
 			}
 		}
-		g.Add(links)
+		start = append(start, len(links))
 	}
-	g.Finish(4, make([]int32, testNodes), 1)
-	return g
+	return NewGraph(law, start, links, make([]int32, testNodes), 1)
 }
 
 // exact sums the posterior over the labellings that are allowed. A node has a far pair with each of the others, and

@@ -3,6 +3,8 @@ package potts
 import (
 	"math"
 
+	"github.com/samber/lo"
+
 	"github.com/geosweep/geosweep/experiments/internal/parallel"
 	"github.com/geosweep/geosweep/experiments/random"
 )
@@ -74,12 +76,9 @@ func (s *solver) coarsen(g *Graph, finest int) []uint8 {
 }
 
 // spread gives each node the label of its cluster, if there are any.
-func spread(labels []uint8, cluster []int32) (spread []uint8) {
+func spread(labels []uint8, cluster []int32) []uint8 {
 	if labels == nil {
 		return nil
 	}
-	for _, c := range cluster {
-		spread = append(spread, labels[c])
-	}
-	return spread
+	return lo.Map(cluster, func(c int32, _ int) uint8 { return labels[c] })
 }
