@@ -65,12 +65,12 @@ const (
 	ErrorBars             // a line with markers; the intervals are bars
 	Points                // markers with error bars, and no line
 	Reference             // a dashed line with no markers, for a formula or a bound
-	Steps                 // a histogram whose bins are centred on X
 	Line                  // a solid line with no markers
 )
 
 // Series is one curve, joined in the order given. A NaN leaves a gap. A
 // value that is infinite or beyond the axis is an arrow at the panel's edge.
+// A position of +Inf, as opposed to a value, gets a tick of its own.
 type Series struct {
 	Label     string // empty keeps it out of the legend
 	Kind      Kind

@@ -111,7 +111,7 @@ func gallery() map[string]Figure {
 		"awkward":    awkward(),
 		"kinds": {Panels: []Panel{
 			{Series: []Series{
-				{Label: "counts", Kind: Steps, X: bins, Y: []float64{0.3, 0.4, 0.2, 0.1}},
+				{Label: "counts", Kind: Points, X: bins, Y: []float64{0.3, 0.4, 0.2, 0.1}},
 				{Label: "law", Kind: Reference, Group: "counts", X: bins, Y: []float64{0.33, 0.37, 0.2, 0.07}},
 			}},
 			{X: Axis{Label: "λ"}, Y: Axis{Label: "b"}, Heat: heat, Series: []Series{bound}},

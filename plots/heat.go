@@ -39,8 +39,8 @@ func (h *Heat) validate() error {
 		return errors.New("a heat map needs a row of values for each Y, with a value for each X")
 	}
 	for _, centres := range [][]float64{h.X, h.Y} {
-		if !slices.IsSorted(centres) || !finite(centres[0]) || !finite(centres[len(centres)-1]) {
-			return errors.New("a heat map needs finite X and Y in ascending order")
+		if !slices.IsSorted(centres) || !(centres[0] > math.Inf(-1)) {
+			return errors.New("a heat map needs X and Y in ascending order")
 		}
 	}
 	return nil
@@ -50,32 +50,41 @@ func (h *Heat) scale() scale {
 	return newScale(Axis{Min: h.Min, Max: h.Max}, slices.Concat(h.Values...), 0)
 }
 
-// heatEdges returns the edges of the cells along one axis, halfway in that axis's own scale.
-func heatEdges(centres []float64, log bool) []float64 {
-	if !log || centres[0] <= 0 {
-		return cellEdges(centres, 0.5)
+// cellEdges puts edges halfway between the places of some centres. A lone cell fills any frame.
+func cellEdges(centres []float64, place func(float64) float64) []float64 {
+	last := len(centres) - 1
+	if last == 0 {
+		return []float64{place(-math.MaxFloat64), place(math.MaxFloat64)}
 	}
-	logs := make([]float64, len(centres))
-	for i, c := range centres {
-		logs[i] = math.Log(c)
+	var edges []float64
+	for i := range last {
+		edges = append(edges, (place(centres[i])+place(centres[i+1]))/2)
 	}
-	edges := cellEdges(logs, 0.5)
-	for i, e := range edges {
-		edges[i] = math.Exp(e)
+	edges = append(edges, 2*place(centres[last])-edges[last-1])
+	return slices.Insert(edges, 0, 2*place(centres[0])-edges[0])
+}
+
+// heatScale reaches the outer edges of the cells.
+func heatScale(a Axis, centres []float64) scale {
+	a.Log = a.Log && centres[0] > 0
+	s := newScale(a, centres, 0)
+	if !a.fixed() && len(centres) > 1 {
+		edges := cellEdges(centres, s.transform)
+		s.from, s.to = edges[0], edges[len(centres)]
 	}
-	return edges
+	return s
 }
 
 func (d *drawing) heat(a axes, h *Heat) {
 	values := h.scale()
-	xs := heatEdges(h.X, a.x.log)
-	ys := heatEdges(h.Y, a.y.log)
+	xs := cellEdges(h.X, a.pageX)
+	ys := cellEdges(h.Y, a.pageY)
 	for j, row := range h.Values {
 		start := 0 // of a run of cells with one shade
 		for i, v := range row {
 			shade := heatColour(values.share(v))
 			if i+1 == len(row) || heatColour(values.share(row[i+1])) != shade {
-				d.tile(a.frame, shade, a.at(xs[start], ys[j]), a.at(xs[i+1], ys[j+1]))
+				d.tile(a.frame, shade, point{xs[start], ys[j]}, point{xs[i+1], ys[j+1]})
 				start = i + 1
 			}
 		}

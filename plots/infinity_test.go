@@ -6,15 +6,13 @@ import (
 	"testing"
 )
 
-func TestAnInfinitePositionStandsApartAndLeavesTheDataAlone(t *testing.T) {
+func TestAnInfinitePositionStandsApartAndAnInfiniteValueGetsAnArrow(t *testing.T) {
 	inf := math.Inf(1)
-	given := Panel{Series: []Series{
-		{X: []float64{0, 4, inf}, Y: []float64{1, 2, 3}},
-		{X: []float64{inf}, Y: []float64{2}, Horizontal: true}, // a measured value, which gets an arrow
-	}}
-	p := given.withInfinity()
-	got := fmt.Sprint(p.Series[0].X, p.Series[0].Y, p.Series[1].X, p.X.Ticks[len(p.X.Ticks)-1], given.Series[0].X)
-	if want := "[0 4 NaN 5] [1 2 NaN 3] [+Inf] {5 ∞} [0 4 +Inf]"; got != want {
+	s := Series{X: []float64{0, 4, inf}, Y: []float64{inf, 2, 3}}
+	c := curve{Series: s, axes: newChart(Panel{Series: []Series{s}}, 200).axes}
+	ticks := c.x.ticks(6)
+	got := fmt.Sprint(c.x.transform(inf), ticks[len(ticks)-1], c.stretches(c.places), c.leavesFrame(0))
+	if want := "5 {+Inf ∞} [[1] [2]] true"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -70,10 +70,6 @@ func (f Figure) Remarks() ([]string, error) {
 
 // layOut draws the figure at its size.
 func (f Figure) layOut() (*drawing, error) {
-	f.Panels = slices.Clone(f.Panels)
-	for i, p := range f.Panels {
-		f.Panels[i] = p.withInfinity()
-	}
 	if err := f.validate(); err != nil {
 		return nil, err
 	}

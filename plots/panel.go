@@ -49,8 +49,8 @@ func newChart(p Panel, width float64) *chart {
 		c.x = newScale(c.X, nil, 0)
 		c.y = newScale(c.Y, nil, 0)
 	case p.Heat != nil:
-		c.x = newScale(c.X, heatEdges(p.Heat.X, p.X.Log), 0)
-		c.y = newScale(c.Y, heatEdges(p.Heat.Y, p.Y.Log), 0)
+		c.x = heatScale(c.X, p.Heat.X)
+		c.y = heatScale(c.Y, p.Heat.Y)
 	default:
 		xs, ys := p.extent()
 		c.x = newScale(c.X, xs, padding)
@@ -62,16 +62,10 @@ func newChart(p Panel, width float64) *chart {
 // extent lists the values that the axes should reach.
 func (p Panel) extent() (xs, ys []float64) {
 	for _, s := range p.Series {
-		xs = append(xs, s.X...)
-		ys = append(ys, s.Y...)
 		if s.Horizontal {
-			xs = append(xs, s.limits(p.X.Log)...)
+			xs, ys = append(xs, s.reach(p.X.Log)...), append(ys, s.Y...)
 		} else {
-			ys = append(ys, s.limits(p.Y.Log)...)
-		}
-		if s.Kind == Steps && len(s.X) > 0 {
-			xs = append(xs, cellEdges(s.X, 0.5)...)
-			ys = append(ys, 0)
+			xs, ys = append(xs, s.X...), append(ys, s.reach(p.Y.Log)...)
 		}
 	}
 	for _, l := range p.Levels {

@@ -9,6 +9,7 @@ import (
 type scale struct {
 	log      bool
 	from, to float64
+	infinity float64 // the place of +Inf, which is itself infinite on most axes
 	given    []Tick
 }
 
@@ -16,14 +17,16 @@ func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 func positive(v float64) bool { return v > 0 && finite(v) }
 
+func (a Axis) fixed() bool { return a.Min < a.Max && finite(a.Min) && finite(a.Max) }
+
 // newScale fits the axis to the values, and adds a share of the range at each end.
 func newScale(a Axis, values []float64, padding float64) scale {
-	s := scale{given: a.Ticks, from: math.Inf(1), to: math.Inf(-1)}
+	s := scale{given: a.Ticks, from: math.Inf(1), to: math.Inf(-1), infinity: math.Inf(1)}
+	reachesInfinity := slices.Contains(values, math.Inf(1)) && !a.fixed()
 	values = slices.Concat(values, a.Reach)
 	s.log = a.Log && slices.ContainsFunc(values, positive)
-	fixed := a.Min < a.Max && finite(a.Min) && finite(a.Max)
 	switch {
-	case fixed && (!s.log || a.Min > 0):
+	case a.fixed() && (!s.log || a.Min > 0):
 		values = []float64{a.Min, a.Max}
 	case a.FromZero:
 		values = append(values, 0)
@@ -35,10 +38,21 @@ func newScale(a Axis, values []float64, padding float64) scale {
 		}
 	}
 	s.widenIfEmpty()
+	if reachesInfinity {
+		s.placeInfinity()
+	}
 	pad := padding * (s.to - s.from)
 	s.from -= pad
 	s.to += pad
 	return s
+}
+
+// placeInfinity lengthens the axis by a quarter, to a tick for +Inf.
+func (s *scale) placeInfinity() {
+	const mostTicks = 5
+	s.given = append(s.ticks(mostTicks), Tick{At: math.Inf(1), Label: "∞"})
+	s.to += (s.to - s.from) / 4
+	s.infinity = s.to
 }
 
 // widenIfEmpty gives a range to an axis with one value or none.
@@ -74,6 +88,8 @@ func withoutNegligible(values []float64) []float64 {
 func (s scale) transform(v float64) float64 {
 	const limit = 1e300 // so that differences stay finite
 	switch {
+	case math.IsInf(v, 1):
+		return s.infinity
 	case s.log:
 		return math.Log10(max(v, 0))
 	case finite(v):

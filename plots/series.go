@@ -23,30 +23,32 @@ func (s Series) measured(i int) float64 {
 	return s.Y[i]
 }
 
-// limits returns the ends of the intervals that an axis should reach. One far from its value would crush the rest.
-func (s Series) limits(log bool) []float64 {
+// reach returns the finite measured values with the ends of their intervals. An end far from its value is brought
+// closer, since it would crush the rest of the axis.
+func (s Series) reach(log bool) []float64 {
 	const (
 		mostRatio  = 10 // to its value, on a log axis
 		mostExcess = 3  // times the largest value, on a linear one
 	)
-	reach := 0.0
-	for i := range s.Low {
+	var values []float64
+	excess := 0.0
+	for i := range s.X {
 		if value := s.measured(i); finite(value) {
-			reach = max(reach, mostExcess*math.Abs(value))
+			values = append(values, value)
+			excess = max(excess, mostExcess*math.Abs(value))
 		}
 	}
-	reach = cmp.Or(reach, math.Inf(1))
-	var limits []float64
+	excess = cmp.Or(excess, math.Inf(1))
 	for i := range s.Low {
 		switch value := s.measured(i); {
-		case math.IsInf(s.High[i]-s.Low[i], 0):
+		case !finite(value + s.High[i] - s.Low[i]):
 		case !log:
-			limits = append(limits, max(s.Low[i], value-reach), min(s.High[i], value+reach))
+			values = append(values, max(s.Low[i], value-excess), min(s.High[i], value+excess))
 		case value > 0:
-			limits = append(limits, max(s.Low[i], value/mostRatio), min(s.High[i], value*mostRatio))
+			values = append(values, max(s.Low[i], value/mostRatio), min(s.High[i], value*mostRatio))
 		}
 	}
-	return limits
+	return values
 }
 
 // curve is a series on a pair of axes.
@@ -69,14 +71,14 @@ func (c curve) hidesBar(i int) bool {
 
 func (c curve) places(i int) bool { return c.x.places(c.X[i]) && c.y.places(c.Y[i]) }
 
-// stretches returns the runs of consecutive points that keep accepts.
+// stretches returns the runs of consecutive points that keep accepts. A point at x = ∞ stands apart.
 func (c curve) stretches(keep func(i int) bool) [][]int {
 	var all [][]int
 	for i := range c.X {
 		if !keep(i) {
 			continue
 		}
-		if i == 0 || !keep(i-1) {
+		if i == 0 || !keep(i-1) || !finite(c.X[i]) {
 			all = append(all, nil)
 		}
 		all[len(all)-1] = append(all[len(all)-1], i)
@@ -99,9 +101,6 @@ func (c curve) entry() entry {
 		e.style.pen.width = 0
 	case Line:
 		e.style.marker = nil
-	case Steps:
-		e.patch = faded(c.style.pen.colour, 2*bandOpacity)
-		e.style = style{pen: pen{colour: c.style.pen.colour}}
 	}
 	return e
 }
@@ -195,9 +194,6 @@ func (d *drawing) line(c curve) {
 		switch {
 		case c.Kind == Points:
 			continue
-		case c.Kind == Steps:
-			line = c.histogram(line)
-			d.fill(faded(c.style.pen.colour, bandOpacity), line)
 		case c.Kind == Reference && len(line) == 1:
 			line = []point{{line[0].x - loneReach, line[0].y}, {line[0].x + loneReach, line[0].y}}
 		}
@@ -208,7 +204,7 @@ func (d *drawing) line(c curve) {
 // markers thins the markers of a dense line, so that they do not hide it.
 func (d *drawing) markers(c curve) {
 	const leastSpacing = 3 * markerRadius
-	if c.Kind == Steps || c.Kind == Reference || c.Kind == Line {
+	if c.Kind == Reference || c.Kind == Line {
 		return
 	}
 	last := point{math.Inf(-1), 0}
@@ -224,37 +220,4 @@ func (d *drawing) markers(c curve) {
 		}
 		d.marker(c.style, p, markerRadius)
 	}
-}
-
-// histogram returns the outline of the bins with the given tops.
-func (a axes) histogram(tops []point) []point {
-	const loneHalfWidth = 8
-	centres := make([]float64, len(tops))
-	for i, p := range tops {
-		centres[i] = p.x
-	}
-	edges := cellEdges(centres, loneHalfWidth)
-	floor := a.pageY(0)
-	outline := []point{{edges[0], floor}}
-	for i, p := range tops {
-		outline = append(outline, point{edges[i], p.y}, point{edges[i+1], p.y})
-	}
-	outline = append(outline, point{edges[len(tops)], floor})
-	for i, p := range outline {
-		outline[i] = a.frame.clamp(p)
-	}
-	return outline
-}
-
-// cellEdges puts edges halfway between centres. A lone cell reaches by half on each side.
-func cellEdges(centres []float64, half float64) []float64 {
-	n := len(centres)
-	if n == 1 {
-		return []float64{centres[0] - half, centres[0] + half}
-	}
-	edges := []float64{centres[0] - (centres[1]-centres[0])/2}
-	for i := 1; i < n; i++ {
-		edges = append(edges, (centres[i-1]+centres[i])/2)
-	}
-	return append(edges, centres[n-1]+(centres[n-1]-centres[n-2])/2)
 }

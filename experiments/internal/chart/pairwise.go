@@ -72,15 +72,14 @@ func histogramPanels(s selection) []plots.Panel {
 
 // histogram returns the counts for "same" or "different" labels, and the Poisson law of the given mean.
 func histogram(v view, labels string, mean, width float64) []plots.Series {
-	counts := plots.Series{Label: labels + " labels", Kind: plots.Steps}
+	counts := plots.Series{Label: labels + " labels", Kind: plots.Points}
 	law := plots.Series{Label: "Poisson law", Kind: plots.Reference, Group: counts.Label}
 	cdf := distuv.Poisson{Lambda: mean}.CDF
 	for bin := range measure.HistogramBins {
 		for _, share := range v.named(measure.BinMetric(labels, bin)) {
 			first := float64(bin) * width
 			last := first + width - 1
-			counts.X = append(counts.X, (first+last)/2)
-			counts.Y = append(counts.Y, share.value)
+			counts.Add((first+last)/2, share.value, share.low, share.high)
 			law.Y = append(law.Y, cdf(last)-cdf(first-1))
 		}
 	}
