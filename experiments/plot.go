@@ -52,7 +52,7 @@ type Plot struct {
 	Figure plots.Figure // which the caller may change before saving
 	// Caption says what the figure shows, and whose its thresholds are.
 	Caption string
-	// Warnings name the selected rows and the characters that could not be drawn.
+	// Warnings name the selected rows that could not be drawn.
 	Warnings []string
 
 	numbers [][]string // the rows of the CSV file

@@ -13,14 +13,15 @@ type Figure struct {
 	Note     string // a footnote: what the bands are, where the bounds come from
 	Panels   []Panel
 	Columns  int // panels in a row; 0 chooses
+	// Groups take the first colours, drawn or not, so that they look the same in several figures.
+	Groups []string
 	// Width and Height are those of the page, in points; 0 chooses. A page too small for its text is an error.
 	Width, Height float64
 	// OmitRemarks leaves the [Figure.Remarks] off the page, for a caller that puts them in a caption.
 	OmitRemarks bool
 }
 
-// Panel is one pair of axes. Panels that share their legend entries get one
-// legend, and a series keeps its colour from panel to panel.
+// Panel is one pair of axes. The panels of a figure have one legend, and a series keeps its colour in all.
 type Panel struct {
 	Title   string
 	X, Y    Axis
@@ -30,6 +31,8 @@ type Panel struct {
 	Regions []Region
 	Heat    *Heat  // drawn under the series
 	Scene   *Scene // drawn instead of everything else
+	// OwnLegend sets a panel about other things apart, with its own legend and colours. A scene always has them.
+	OwnLegend bool
 	// Height is that of the frame, in points, unless the figure has a Height; 0 chooses.
 	Height float64
 }

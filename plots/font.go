@@ -81,28 +81,13 @@ func drawable(text string) string {
 		switch {
 		case unicode.IsSpace(r):
 			b.WriteByte(' ')
-		case undrawable(r):
+		case glyphOf(r).typeface == nil || unicode.IsControl(r):
 			fmt.Fprintf(&b, "[%U]", r)
 		default:
 			b.WriteRune(r)
 		}
 	}
 	return b.String()
-}
-
-func undrawable(r rune) bool {
-	return !unicode.IsSpace(r) && (glyphOf(r).typeface == nil || unicode.IsControl(r))
-}
-
-// Undrawable lists the characters of a text that the fonts lack, as a figure spells them out: "[U+4E2D]".
-func Undrawable(text string) []string {
-	var codes []string
-	for _, r := range norm.NFC.String(text) {
-		if undrawable(r) {
-			position(&codes, drawable(string(r)))
-		}
-	}
-	return codes
 }
 
 // run is a stretch of text in one typeface.

@@ -119,7 +119,7 @@ func (p page) draw() (*drawing, error) {
 		y += textGap
 	}
 	common := p.placeRemarks(d, charts)
-	y = d.panels(charts, p.columns(), y)
+	y = p.drawPanels(d, charts, y)
 	if note := strings.TrimSpace(strings.Join(append(common, p.Note), " ")); note != "" {
 		y = d.paragraph(noteFace, note, left, right, y+textGap, alignLeft)
 	}
@@ -177,13 +177,12 @@ func (p page) placeRemarks(d *drawing, charts []*chart) (common []string) {
 	return common
 }
 
-// panels draws the charts row by row with their legends, and returns where they end.
-func (d *drawing) panels(charts []*chart, columns int, y float64) float64 {
-	var chosen styles
+// drawPanels draws the charts row by row with their legends, and returns where they end.
+func (p page) drawPanels(d *drawing, charts []*chart, y float64) float64 {
+	shared := styles{groups: slices.Clone(p.Groups)}
 	var entries []entry
-	shared := sharesLegend(charts)
 	top := y
-	for row := range slices.Chunk(charts, columns) {
+	for row := range slices.Chunk(charts, p.columns()) {
 		headroom := 0.0
 		for _, c := range row {
 			headroom = max(headroom, c.headroom())
@@ -191,38 +190,15 @@ func (d *drawing) panels(charts []*chart, columns int, y float64) float64 {
 		for _, c := range row {
 			c.frame.top += top + headroom
 			c.frame.bottom += top + headroom
-			if !shared && !slices.ContainsFunc(c.Series, chosen.knows) {
-				chosen = styles{} // a panel about other things starts again from the first colour
-			}
-			bottom, own := c.draw(d, &chosen, top)
-			if shared {
-				entries = append(entries, own...)
+			if c.OwnLegend || c.Scene != nil {
+				bottom, own := c.draw(d, &styles{}, top)
+				y = max(y, d.legend(own, c.left, c.frame.right, bottom))
 			} else {
-				bottom = d.legend(own, c.left, c.frame.right, bottom)
+				bottom, own := c.draw(d, &shared, top)
+				y, entries = max(y, bottom), append(entries, own...)
 			}
-			y = max(y, bottom)
 		}
 		top = y + panelGap
 	}
 	return d.legend(entries, pageMargin, d.width-pageMargin, y)
-}
-
-// sharesLegend reports whether there are several charts, and one has the curves of all the others.
-func sharesLegend(charts []*chart) bool {
-	var all []string
-	most := 0
-	for _, c := range charts {
-		if c.Scene != nil {
-			return false
-		}
-		var own []string
-		for _, s := range c.Series {
-			if s.Label != "" && s.Kind != Reference {
-				position(&own, s.Label)
-				position(&all, s.Label)
-			}
-		}
-		most = max(most, len(own))
-	}
-	return len(charts) > 1 && most == len(all)
 }

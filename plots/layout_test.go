@@ -159,7 +159,7 @@ func TestCurvesLookDistinct(t *testing.T) {
 func TestWhatCannotBeDrawnIsNamed(t *testing.T) {
 	figures := gallery()
 	for name, texts := range map[string][]string{
-		"transition": {"λ₁ = 1.9", "Off the axis: λ₂ = 52.1", "impossible", "95% interval"},
+		"transition": {"λ₁ = 1.86", "Off the axis: λ₂ = 52.1", "impossible", "95% interval"},
 		"awkward":    {"λ₁ = ∞", "infinite", "beyond the axis", "log axis.", hostileText, "[U+4E2D] [U+1F600][U+0000]"},
 		"scenes":     {"400 of 900 nodes", "Slab"},
 	} {

@@ -14,15 +14,8 @@ const (
 	captionGap   = 8.0
 )
 
-// Caption returns the mark's Text or else "Label = X", to the digits that its interval supports.
-func (m Mark) Caption() string {
-	const usual, fewest, most = 3, 2, 5
-	digits := usual
-	if certain := math.Log10(math.Abs(m.X) / (m.High - m.Low)); finite(certain) {
-		digits = min(max(int(certain)+2, fewest), most)
-	}
-	return cmp.Or(m.Text, m.Label+" = "+Rounded(m.X, digits))
-}
+// Caption returns the mark's Text or else "Label = X", with three digits.
+func (m Mark) Caption() string { return cmp.Or(m.Text, m.Label+" = "+Rounded(m.X, 3)) }
 
 // placedMark is a mark with the places of its caption and its interval.
 type placedMark struct {

@@ -19,13 +19,11 @@ func (d *drawing) pdf() ([]byte, error) {
 	doc.SetProducer("geosweep", false)
 	doc.AddPage()
 	doc.SetLineJoinStyle("bevel")
-
-	page := pdfPage{doc: doc, embedded: map[*typeface]bool{}}
 	for _, s := range d.shapes {
-		page.shape(s)
+		s.writeTo(doc)
 	}
 	for _, t := range d.texts {
-		page.text(t)
+		t.writeTo(doc)
 	}
 	var file bytes.Buffer
 	err := doc.Output(&file)
@@ -57,55 +55,43 @@ func (d *drawing) nameFonts(file []byte) []byte {
 	return file
 }
 
-type pdfPage struct {
-	doc      *fpdf.Fpdf
-	embedded map[*typeface]bool
-}
-
-func (p *pdfPage) shape(s shape) {
+func (s shape) writeTo(doc *fpdf.Fpdf) {
 	c := s.pen.colour
-	p.doc.SetAlpha(float64(c.A)/255, "Normal")
+	doc.SetAlpha(float64(c.A)/255, "Normal")
 	operation := "F"
 	if s.filled() {
-		p.doc.SetFillColor(int(c.R), int(c.G), int(c.B))
+		doc.SetFillColor(int(c.R), int(c.G), int(c.B))
 	} else {
 		operation = "D"
-		p.doc.SetDrawColor(int(c.R), int(c.G), int(c.B))
-		p.doc.SetLineWidth(s.pen.width)
-		p.doc.SetDashPattern(s.pen.dashes, 0)
+		doc.SetDrawColor(int(c.R), int(c.G), int(c.B))
+		doc.SetLineWidth(s.pen.width)
+		doc.SetDashPattern(s.pen.dashes, 0)
 	}
 	for _, line := range s.lines {
-		p.doc.MoveTo(line[0].x, line[0].y)
+		doc.MoveTo(line[0].x, line[0].y)
 		for _, q := range line[1:] {
-			p.doc.LineTo(q.x, q.y)
+			doc.LineTo(q.x, q.y)
 		}
 	}
-	p.doc.DrawPath(operation)
+	doc.DrawPath(operation)
 }
 
-func (p *pdfPage) text(t placedText) {
+// writeTo embeds a typeface at its first use. The file gets only the glyphs that it needs.
+func (t placedText) writeTo(doc *fpdf.Fpdf) {
 	c := t.face.colour
-	p.doc.SetAlpha(float64(c.A)/255, "Normal")
-	p.doc.SetTextColor(int(c.R), int(c.G), int(c.B))
+	doc.SetAlpha(float64(c.A)/255, "Normal")
+	doc.SetTextColor(int(c.R), int(c.G), int(c.B))
+	if t.upright {
+		doc.TransformBegin()
+		doc.TransformRotate(90, t.anchor.x, t.anchor.y)
+		defer doc.TransformEnd()
+	}
 	for _, r := range runsOf(t.text) {
-		p.setFont(r.typeface, t.face.size)
-		if t.upright {
-			p.doc.TransformBegin()
-			p.doc.TransformRotate(90, t.anchor.x, t.anchor.y)
+		name := r.typeface.libraryName()
+		if doc.GetFontDesc(name, "").Ascent == 0 {
+			doc.AddUTF8FontFromBytes(name, "", bytes.Clone(r.typeface.file)) // the library writes to these bytes
 		}
-		p.doc.Text(t.anchor.x+t.start()+r.offset*t.face.size, t.anchor.y, r.text)
-		if t.upright {
-			p.doc.TransformEnd()
-		}
+		doc.SetFont(name, "", t.face.size)
+		doc.Text(t.anchor.x+t.start()+r.offset*t.face.size, t.anchor.y, r.text)
 	}
-}
-
-// setFont embeds a typeface at its first use. The file gets only the glyphs that it needs.
-func (p *pdfPage) setFont(t *typeface, size float64) {
-	name := t.libraryName()
-	if !p.embedded[t] {
-		p.embedded[t] = true
-		p.doc.AddUTF8FontFromBytes(name, "", bytes.Clone(t.file)) // the library writes to the bytes that it is given
-	}
-	p.doc.SetFont(name, "", size)
 }

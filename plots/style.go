@@ -119,10 +119,6 @@ func position(list *[]string, name string) int {
 	return slices.Index(*list, name)
 }
 
-func (s *styles) knows(series Series) bool {
-	return slices.Contains(s.groups, cmp.Or(series.Group, series.Label))
-}
-
 // colour returns a group's colour, or grey for no group.
 func (s *styles) colour(group string) color.NRGBA {
 	if group == "" {

@@ -24,6 +24,7 @@ func pairwiseFigures(r *Report, means view) []figure {
 				errorPanel(c.selection, lambdaAxis, distanceAxis),
 				errorPanel(c.selection, distanceAxis, lambdaAxis),
 			}
+			panels[0].OwnLegend, panels[1].OwnLegend = true, true
 			return append(panels, histogramPanels(c.selection)...)
 		},
 	}.draw(r, means)

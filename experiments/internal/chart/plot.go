@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 
@@ -93,7 +92,7 @@ func (r *Report) Plot(o Options) (*Plot, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Warnings = slices.Concat(q.warnings, fontWarnings(*f))
+	p.Warnings = q.warnings
 	p.Caption = join(" ", p.Caption, join(" ", remarks...), join(" ", q.warnings...), "Computed with geosweep.")
 	return p, nil
 }
@@ -116,22 +115,6 @@ func styleIntervals(series []plots.Series, bars string) {
 			s.Kind = plots.ErrorBars
 		}
 	}
-}
-
-// fontWarnings names the characters of the user's texts that the figure cannot draw.
-func fontWarnings(f plots.Figure) []string {
-	p := f.Panels[0]
-	text := f.Title + p.X.Label + p.Y.Label
-	for _, s := range p.Series {
-		text += s.Label
-	}
-	for _, tick := range p.X.Ticks {
-		text += tick.Label
-	}
-	if codes := plots.Undrawable(text); codes != nil {
-		return []string{"The fonts lack some characters, so the figure has their codes: " + strings.Join(codes, " ")}
-	}
-	return nil
 }
 
 // customise applies the user's labels and axes.
