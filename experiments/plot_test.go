@@ -97,7 +97,7 @@ func testPlotNumbers(t *testing.T, report *Report) {
 	report.ladders[0].Thresholds[1].Value = math.Inf(1)
 	options.Where, options.Marks = "d == 1 && n == 16", nil
 	p, err = report.Plot(options)
-	if err != nil || !slices.Equal(p.Warnings, []string{"Left out for b = 0.2: lambda1 is infinite."}) {
+	if err != nil || !slices.Equal(p.Warnings, []string{"Left out some rows with b = 0.2: lambda1 is infinite."}) {
 		t.Errorf("%v: %v", err, p)
 	}
 	setThreshold(report, "lambda1", math.NaN(), math.NaN(), math.NaN())

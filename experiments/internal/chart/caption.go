@@ -105,7 +105,7 @@ func (q *query) subjects() string {
 }
 
 func (q *query) setting() string {
-	if setting := subtitle(q.report, q.readings); setting != "" {
+	if setting := q.readings.subtitle(); setting != "" {
 		return "Setting: " + setting + "."
 	}
 	return ""
@@ -162,7 +162,7 @@ func (q *query) scaling(s view) (thresholds []ladder.Threshold, sentences string
 			t, _ := find(q.scope.thresholdsAt(part[0].site), name)
 			thresholds = append(thresholds, t)
 			own := view{part[0].of(t)}
-			whose := join(", ", describe(q.report, own, s.varying(axes))...)
+			whose := join(", ", own.describe(s.varying(axes))...)
 			values = append(values, join(" for ", table.Round(t).String(), whose))
 		}
 		if values = distinctNames(values); len(values) <= mostListed {

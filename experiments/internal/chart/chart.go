@@ -84,7 +84,7 @@ func (c chart) draw(r *Report, v view) []figure {
 	var figures []figure
 	for _, s := range selections {
 		page := &canvas{selection: s}
-		f := plots.Figure{Title: c.title, Subtitle: subtitle(r, s.view), Panels: c.panels(page)}
+		f := plots.Figure{Title: c.title, Subtitle: s.subtitle(), Panels: c.panels(page)}
 		foldTitle(&f)
 		f.Subtitle = join("; ", f.Subtitle, page.detail)
 		f.Note = join(" ", r.meansNote(s.view), c.note, page.thresholdsNote(), page.remark, page.omitted())
@@ -92,7 +92,7 @@ func (c chart) draw(r *Report, v view) []figure {
 		if s.varies(lambdaAxis) && !s.varies(relativeAxis) {
 			fixed = append(fixed, relativeAxis)
 		}
-		figures = append(figures, figure{Name: fileName(c.name, describe(r, s.view, fixed)), Figure: f})
+		figures = append(figures, figure{Name: fileName(c.name, s.describe(fixed)), Figure: f})
 	}
 	return figures
 }
@@ -134,7 +134,7 @@ func (c chart) sheets(r *Report, v view, all []selection) []figure {
 	const width = 220 * plots.Millimetre // for the captions of marks
 	shown := spread(all, mostSheets*panelsPerSheet)
 	common := fmt.Sprintf("%s\nThe sheets show the main panel of %d of the %d settings in summary.csv.",
-		subtitle(r, v), len(shown), len(all))
+		v.subtitle(), len(shown), len(all))
 	varying := v.varying(v.axes())
 	var figures []figure
 	for sheet := range slices.Chunk(shown, panelsPerSheet) {
@@ -143,7 +143,7 @@ func (c chart) sheets(r *Report, v view, all []selection) []figure {
 		for _, s := range sheet {
 			page.selection = s
 			panel := c.panels(page)[0]
-			panel.Title = join(": ", strings.Join(describe(r, s.view, varying), ", "), panel.Title)
+			panel.Title = join(": ", strings.Join(s.describe(varying), ", "), panel.Title)
 			f.Panels = append(f.Panels, panel)
 		}
 		f.Note = join(" ", r.meansNote(v), c.note, sources(page.marked), page.omitted())

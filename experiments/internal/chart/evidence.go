@@ -42,11 +42,11 @@ func (r *Report) evidenceFigures() []figure {
 			return cmp.Compare(a.threshold.Precision(), b.threshold.Precision())
 		})}
 		f := evidenceFigure(*worst[0].threshold)
-		f.Subtitle = subtitle(r, worst)
+		f.Subtitle = worst.subtitle()
 		if count := len(same); count > 1 {
 			f.Note += fmt.Sprintf(" This is the least precise of %d models; plot --evidence draws the others.", count)
 		}
-		words := describe(r, worst, worst.axes())
+		words := worst.describe(worst.axes())
 		if hasCollapse(*worst[0].threshold) {
 			words = append(words, "with collapse")
 		}

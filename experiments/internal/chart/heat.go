@@ -38,7 +38,7 @@ func (r *Report) heatFigure(rows []view, y axis) figure {
 	lambdas := shown.values(lambdaAxis)
 	x := selection{view: shown, x: lambdaAxis}.xAxis()
 	levels := shown.values(y)
-	f := plots.Figure{Title: "Overlap over λ and " + y.label, Subtitle: subtitle(r, shown), Columns: 2}
+	f := plots.Figure{Title: "Overlap over λ and " + y.label, Subtitle: shown.subtitle(), Columns: 2}
 	var offAxis []string
 	for _, estimator := range r.Config.Estimators {
 		var cells []cell
@@ -66,6 +66,6 @@ func (r *Report) heatFigure(rows []view, y axis) figure {
 		f.Note += " Off the axis: " + join(", ", offAxis...) + "."
 	}
 	foldTitle(&f)
-	words := describe(r, shown, without(shown.axes(), volumeAxis))
+	words := shown.describe(without(shown.axes(), volumeAxis))
 	return figure{Name: fileName("heat-by-"+y.symbol, words), Figure: f}
 }

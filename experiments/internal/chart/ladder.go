@@ -41,7 +41,7 @@ func (r *Report) ladderPage(models view, beyond string, panels ...plots.Panel) p
 	const note = "Detection is impossible below a lower bound and solvable above an upper one. Bars are 95% intervals."
 	return plots.Figure{
 		Title:    "Bounds on the threshold of community detection",
-		Subtitle: subtitle(r, models),
+		Subtitle: models.subtitle(),
 		Note:     join(" ", beyond, note, rungsNote(rungsOf(models, onLadder))),
 		Panels:   panels,
 	}
@@ -77,7 +77,7 @@ func (r *Report) singleLadder(one view) figure {
 		panel.Series = append(panel.Series, series)
 	}
 	panel.Regions = regions(one[0].ladder.Thresholds)
-	return figure{Name: fileName("ladder", describe(r, one, one.axes())), Figure: r.ladderPage(one, "", panel)}
+	return figure{Name: fileName("ladder", one.describe(one.axes())), Figure: r.ladderPage(one, "", panel)}
 }
 
 // ladderComparison gives each model a row.
@@ -92,7 +92,7 @@ func (r *Report) ladderComparison(all view) figure {
 	var names []string
 	open := plots.Series{Label: "left open", Kind: plots.Reference}
 	for i, m := range models {
-		names = append(names, strings.Join(describe(r, models[i:i+1], varying), ", "))
+		names = append(names, strings.Join(models[i:i+1].describe(varying), ", "))
 		row := -float64(i + 1)
 		from := ladder.Impossible(m.ladder.Thresholds)
 		to := min(ladder.Solvable(m.ladder.Thresholds), math.MaxFloat64) // the frame cuts the line
@@ -143,7 +143,7 @@ func (r *Report) laddersBy(connection view) []figure {
 		if len(parts) > panelsPerSheet {
 			f.Note += fmt.Sprintf(" %d of %d settings are shown; thresholds.csv has all.", panelsPerSheet, len(parts))
 		}
-		words := describe(r, connection, connection.axes())
+		words := connection.describe(connection.axes())
 		figures = append(figures, figure{Name: fileName(name+x.symbol, words), Figure: f})
 	}
 	return figures
@@ -161,7 +161,7 @@ func (r *Report) ladderPanels(parts []view, x axis) plots.Figure {
 	for _, part := range parts {
 		positions := part.values(x)
 		panel := plots.Panel{X: axisFor(x, positions), Y: y}
-		panel.Title = strings.Join(describe(r, part, all.varying(all.axes())), ", ")
+		panel.Title = strings.Join(part.describe(all.varying(all.axes())), ", ")
 		for _, rung := range coalesced(rungsOf(all, onLadder)) {
 			rung.Cells = rung.Cells[start : start+len(part)]
 			panel.Series = append(panel.Series, rung.series(positions, plots.ErrorBars, false))

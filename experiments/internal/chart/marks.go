@@ -82,26 +82,17 @@ func (s selection) marksOf(name string, curves []curve) []mark {
 	return marks
 }
 
-// whose names some of the curves, by as little as tells them from the rest.
+// whose names some of the curves: by what they share, if no other curve has that too, and otherwise one by one.
 func (s selection) whose(some, all []curve) string {
-	var sites view
-	for _, c := range some {
-		sites = append(sites, c.view[0])
+	sites := view(lo.Map(some, func(c curve, _ int) reading { return c.view[0] }))
+	varying := s.varying(s.across)
+	shared := sites.describe(varying)
+	if lo.CountBy(all, func(c curve) bool { return lo.Every(c.words, shared) }) == len(some) {
+		return strings.Join(shared, ", ")
 	}
-	var words, names []string
-	others := slices.Clone(all)
-	for _, word := range describe(s.report, sites, s.varying(s.across)) {
-		before := len(others)
-		others = slices.DeleteFunc(others, func(c curve) bool { return !slices.Contains(c.words, word) })
-		if len(others) < before {
-			words = append(words, word)
-		}
-	}
-	if len(others) == len(some) {
-		return strings.Join(words, ", ")
-	}
-	for _, part := range sites.split(s.across...) {
-		names = append(names, strings.Join(describe(s.report, part, s.varying(s.across)), ", "))
+	var names []string
+	for _, part := range sites.split(varying...) {
+		names = append(names, strings.Join(part.describe(varying), ", "))
 	}
 	return strings.Join(names, "; ")
 }

@@ -164,27 +164,16 @@ func (q *query) whyMissing(name string, at site) string {
 
 // dropUndrawable warns of each reason for which it drops readings. It is an error if none is left.
 func (q *query) dropUndrawable() error {
-	const mostNamed = 4
 	kept := q.readings.where(func(m reading) bool { return q.obstacle(m) == "" })
 	if kept == nil {
 		return errors.New("nothing is left to plot: " + q.obstacle(q.readings[0]))
 	}
 	axes := q.readings.varying(without(q.readings.axes(), volumeAxis, lambdaAxis, distanceAxis))
 	for _, dropped := range lo.PartitionBy(q.readings, q.obstacle) {
-		reason := q.obstacle(dropped[0])
-		if reason == "" {
-			continue
+		if reason := q.obstacle(dropped[0]); reason != "" {
+			which := join(" with ", "some rows", inventory(dropped, axes))
+			q.warnings = append(q.warnings, fmt.Sprintf("Left out %s: %s.", which, reason))
 		}
-		var names []string
-		parts := dropped.split(axes...)
-		for _, part := range parts[:min(len(parts), mostNamed)] {
-			names = append(names, join(", ", describe(q.report, part, axes)...))
-		}
-		if len(parts) > mostNamed {
-			names = append(names, fmt.Sprint("and ", len(parts)-mostNamed, " more"))
-		}
-		which := cmp.Or(join("; ", names...), "some rows")
-		q.warnings = append(q.warnings, fmt.Sprintf("Left out for %s: %s.", which, reason))
 	}
 	q.readings = kept
 	return nil

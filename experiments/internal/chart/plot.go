@@ -234,6 +234,6 @@ func (q *query) drawEvidence(p *Plot) error {
 	}
 	f := evidenceFigure(t)
 	p.Figure.Panels = f.Panels
-	p.Caption = fmt.Sprintf("%s. Setting: %s. %s", f.Title, subtitle(q.report, q.readings), f.Note)
+	p.Caption = fmt.Sprintf("%s. Setting: %s. %s", f.Title, q.readings.subtitle(), f.Note)
 	return nil
 }

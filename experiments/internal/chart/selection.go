@@ -43,7 +43,7 @@ func (s selection) curves() []curve {
 	varying := s.varying(s.across)
 	var curves []curve
 	for _, part := range s.split(varying...) {
-		curves = append(curves, curve{view: part, words: describe(s.report, part, varying)})
+		curves = append(curves, curve{view: part, words: part.describe(varying)})
 	}
 	return curves
 }

@@ -93,7 +93,7 @@ func (q *query) pointTable(columns []quantity, full bool) table.Table {
 	for _, a := range axes {
 		key := table.Key{Name: a.column, Label: cmp.Or(a.symbol, a.column)}
 		for _, row := range rows {
-			key.Cells = append(key.Cells, q.report.keyText(a, row[0].site, full))
+			key.Cells = append(key.Cells, keyText(a, row[0].site, full))
 		}
 		t.Keys = append(t.Keys, key)
 	}
@@ -107,14 +107,14 @@ func (q *query) pointTable(columns []quantity, full bool) table.Table {
 	return t
 }
 
-func (r *Report) keyText(a axis, s site, full bool) string {
+func keyText(a axis, s site, full bool) string {
 	switch c := a.of(s); {
 	case !c.isNumber():
 		return c.word
 	case full:
 		return summary.Exact(c.number)
 	default:
-		return r.number(a, c.number)
+		return setting(c.number)
 	}
 }
 
@@ -159,7 +159,7 @@ func (r *Report) MainCurve() string {
 		t.Preface = append(t.Preface,
 			fmt.Sprintf("These are %d of %d points; summary.csv has all.", min(len(rows), mostRows), all))
 	}
-	return join(", ", describe(r, q.readings, q.readings.axes())...) + "\n" + t.Text()
+	return join(", ", q.readings.describe(q.readings.axes())...) + "\n" + t.Text()
 }
 
 // mainMeans returns each estimator's overlap, and its exact recovery if that has a threshold; or else the main metrics.

@@ -13,59 +13,19 @@ import (
 	"github.com/geosweep/geosweep/plots"
 )
 
-// Significant digits of a setting. One with no more than typedDigits was typed rather than computed, and keeps all.
-const (
-	usualDigits = 6
-	typedDigits = 9
-	allDigits   = 17
-)
+// typedDigits is the most significant digits of a setting that was typed rather than computed.
+const typedDigits = 9
 
-// setting writes the value of a setting, with enough digits to tell it from its neighbours.
-func setting(value float64, neighbours ...float64) string {
-	digits := usualDigits
+// setting writes the value of a setting: in full if it was typed, and otherwise to six digits.
+func setting(value float64) string {
 	if number.Round(value, typedDigits) == value {
-		digits = typedDigits
+		return plots.Rounded(value, typedDigits)
 	}
-	for _, other := range neighbours {
-		for digits < allDigits && other != value && number.Round(other, digits) == number.Round(value, digits) {
-			digits++
-		}
-	}
-	return plots.Rounded(value, digits)
-}
-
-// valuesOn lists the numbers that the report has on an axis, ascending.
-func (r *Report) valuesOn(a axis) []float64 {
-	if values, known := r.values[a]; known {
-		return values
-	}
-	values := r.models().values(a)
-	for i := range r.Points {
-		p := &r.Points[i]
-		if c := a.of(siteAt(p, &p.Point)); c.isNumber() {
-			values = append(values, c.number)
-		}
-		if a == lambdaAxis {
-			values = append(values, p.Lambdas...)
-		}
-	}
-	slices.Sort(values)
-	if r.values == nil {
-		r.values = map[axis][]float64{}
-	}
-	r.values[a] = slices.Compact(values)
-	return r.values[a]
-}
-
-// number writes a value on an axis, unlike any other that the report has there.
-func (r *Report) number(a axis, value float64) string {
-	values := r.valuesOn(a)
-	i, _ := slices.BinarySearch(values, value)
-	return setting(value, values[max(i-1, 0):min(i+2, len(values))]...)
+	return plots.Number(value)
 }
 
 // describe names the view's place on those of the axes where it has just one.
-func describe(r *Report, v view, axes []axis) []string {
+func (v view) describe(axes []axis) []string {
 	var words []string
 	for _, a := range axes {
 		switch c := a.of(v[0].site); {
@@ -73,7 +33,7 @@ func describe(r *Report, v view, axes []axis) []string {
 		case a == noiseAxis && math.IsInf(c.number, 1):
 			words = append(words, "no locations")
 		case c.isNumber():
-			words = append(words, a.symbol+" = "+r.number(a, c.number))
+			words = append(words, a.symbol+" = "+setting(c.number))
 		default:
 			words = append(words, c.word)
 		}
@@ -98,19 +58,19 @@ func join(separator string, parts ...string) string {
 }
 
 // subtitle gives all that the view's sites have in common.
-func subtitle(r *Report, v view) string {
+func (v view) subtitle() string {
 	axes := v.axes()
 	if v.varies(lambdaAxis) {
 		axes = append(axes, relativeAxis)
 	}
-	return join("; ", join(", ", describe(r, v, axes)...), functions(v))
+	return join("; ", join(", ", v.describe(axes)...), functions(v))
 }
 
 // Setting describes a point at one intensity, with its connection functions.
 func Setting(p point.Point, lambda float64) string {
 	s := siteAt(&p, &p.Point)
 	s.lambda = lambda
-	return subtitle(&Report{}, view{{site: s}})
+	return view{{site: s}}.subtitle()
 }
 
 // trials says how many trials the means have.
@@ -156,20 +116,16 @@ func functions(v view) string {
 
 // communitiesText gives the number or the sizes of the view's communities, unless they are two equal ones.
 func communitiesText(v view) string {
-	shares := v[0].point.Shares
-	unequal := func(m reading) bool { return len(slices.Compact(slices.Clone(m.point.Shares))) > 1 }
-	varies := slices.ContainsFunc(v, func(m reading) bool { return !slices.Equal(m.point.Shares, shares) })
-	switch equal := !slices.ContainsFunc(v, unequal); {
-	case varies && equal:
-		return "equal communities, whose number varies"
-	case varies:
-		return "shares vary"
-	case !equal:
-		return "shares = " + listText(shares)
+	switch shares := v[0].point.Shares; {
+	case slices.ContainsFunc(v, func(m reading) bool { return !slices.Equal(m.point.Shares, shares) }):
+		return "the communities vary"
 	case shares == nil:
 		return ""
+	case slices.Min(shares) < slices.Max(shares):
+		return "shares = " + listText(shares)
+	default:
+		return fmt.Sprint(len(shares), " equal communities")
 	}
-	return fmt.Sprint(len(shares), " equal communities")
 }
 
 var subscripts = strings.NewReplacer("f_", "f", "_", ",",
