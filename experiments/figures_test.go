@@ -92,8 +92,8 @@ func TestOverlapFigureShowsTheTableWithChanceAndLambda0(t *testing.T) {
 func TestHugeSweepGivesFewFigures(t *testing.T) {
 	_, figures := figuresOf(t, "percolation", "connection.small.params={b={from=0,to=0.7,count=300}}",
 		"f_out.p=b", "n=9")
-	if len(figures) != 8 || !strings.Contains(figures[0].Subtitle, "300") {
-		t.Errorf("%d figures: %s", len(figures), figures[0].Subtitle)
+	if len(figures) != 24 || !strings.Contains(figures[0].Note, "24 of 300") {
+		t.Errorf("%d figures: %s", len(figures), figures[0].Note)
 	}
 	_, figures = figuresOf(t, "percolation", "n={from=10,to=49,step=1}")
 	if len(figures[0].Panels[0].Series) != 12 || !strings.Contains(figures[0].Note, "12 of 40") {
@@ -156,6 +156,19 @@ func TestEachPanelHasItsOwnEstimatorsOnset(t *testing.T) {
 	comparison := measureFigures(report, "comparison")[0]
 	if gain, cost := comparison.Panels[0], comparison.Panels[1]; len(gain.Series) != 2 || len(cost.Series) != 4 {
 		t.Errorf("the comparison has %v and %v", gain.Series, cost.Series)
+	}
+}
+
+func TestAnEstimatorHasOneColourInAReport(t *testing.T) {
+	report, figures := figuresOf(t, "overlap", "estimators=propagate,blockmodel", "n=16")
+	p, err := report.Plot(PlotOptions{Y: []string{"overlap_blockmodel", "overlap_propagate"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range []plots.Figure{figures[0].Figure, measureFigures(report, "comparison")[0].Figure, p.Figure} {
+		if !slices.Equal(f.Groups, []string{"propagate", "blockmodel"}) {
+			t.Errorf("%q colours %q first", f.Title, f.Groups)
+		}
 	}
 }
 

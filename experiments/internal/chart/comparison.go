@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/geosweep/geosweep/experiments/internal/measure"
@@ -40,11 +39,9 @@ func (r *Report) comparisonFigures(means view) []figure {
 func comparisonPanels(c *canvas, differences, times []quantity) []plots.Panel {
 	first := times[0].label
 	settings := c.split(c.across...)
-	shown := spread(settings, max(2, mostCurves/len(times)))
-	if len(shown) < len(settings) {
-		c.view = slices.Concat(shown...)
-		c.remark = fmt.Sprintf("%d of %d settings are shown; summary.csv has all.", len(shown), len(settings))
-	}
+	most := max(2, mostCurves/len(times))
+	c.view = slices.Concat(spread(settings, most)...)
+	c.remark = omitted(len(settings), most, "sizes", "summary.csv")
 	gain := c.panel("", plots.Axis{Label: "overlap minus that of " + first}, differences...)
 	gain.Levels = []plots.Level{{Label: "as good as " + first, Y: 0}}
 	cost := c.panel("", plots.Axis{Label: "seconds for a trial", Log: true}, times...)

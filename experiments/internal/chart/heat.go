@@ -65,7 +65,6 @@ func (r *Report) heatFigure(rows []view, y axis) figure {
 	if offAxis != nil {
 		f.Note += " Off the axis: " + join(", ", offAxis...) + "."
 	}
-	foldTitle(&f)
 	words := shown.describe(without(shown.axes(), volumeAxis))
 	return figure{Name: fileName("heat-by-"+y.symbol, words), Figure: f}
 }

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -118,9 +117,7 @@ func (r *Report) ladderComparison(all view) figure {
 	if slices.Contains(varying, noiseAxis) {
 		f.Note = join(" ", "σ is the location noise.", f.Note)
 	}
-	if len(models) < len(all) {
-		f.Note += fmt.Sprintf(" %d of %d models are shown; thresholds.csv has all.", len(models), len(all))
-	}
+	f.Note = join(" ", f.Note, omitted(len(all), mostRows, "models", "thresholds.csv"))
 	return figure{Name: "ladder-comparison", Figure: f}
 }
 
@@ -139,10 +136,8 @@ func (r *Report) laddersBy(connection view) []figure {
 		if len(parts) == 0 || (!searched && x.rank > paramRank) {
 			continue
 		}
-		f := r.ladderPanels(spread(parts, panelsPerSheet), x)
-		if len(parts) > panelsPerSheet {
-			f.Note += fmt.Sprintf(" %d of %d settings are shown; thresholds.csv has all.", panelsPerSheet, len(parts))
-		}
+		f := r.ladderPanels(spread(parts, mostPanels), x)
+		f.Note = join(" ", f.Note, omitted(len(parts), mostPanels, "settings", "thresholds.csv"))
 		words := connection.describe(connection.axes())
 		figures = append(figures, figure{Name: fileName(name+x.symbol, words), Figure: f})
 	}

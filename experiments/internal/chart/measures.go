@@ -8,48 +8,44 @@ import (
 	"github.com/geosweep/geosweep/plots"
 )
 
-func structureFigures(r *Report, means view) []figure {
-	degree := func(c *canvas, metric, label, formula string) plots.Panel {
-		return c.panel("", plots.Axis{Label: label, FromZero: true},
-			quantity{metric, "", plots.Points}, reference(metric+"_formula", formula))
-	}
-	return chart{
-		name:          "structure",
-		title:         "Sparsity and transitivity of the graph G",
-		note:          "Clustering is three times the triangles over the paths of length two. Formulas ignore the boundary.",
-		prefersVolume: true,
-		across:        []axis{connectionAxis},
-		panels: func(c *canvas) []plots.Panel {
-			y := plots.Axis{Label: "clustering coefficient", Log: c.x == volumeAxis, FromZero: true}
-			return []plots.Panel{
-				c.panel("", y, mean("clustering", "")),
-				degree(c, "degree_in", "degree within a community", "(λ/2)∫fᵢₙ"),
-				degree(c, "degree_out", "degree between communities", "(λ/2)∫fₒᵤₜ"),
-			}
-		},
-	}.draw(r, means)
+var structureChart = chart{
+	name:          "structure",
+	title:         "Sparsity and transitivity of the graph G",
+	note:          "Clustering is three times the triangles over the paths of length two. Formulas ignore the boundary.",
+	prefersVolume: true,
+	across:        []axis{connectionAxis},
+	panels: func(c *canvas) []plots.Panel {
+		degree := func(metric, label, formula string) plots.Panel {
+			return c.panel("", plots.Axis{Label: label, FromZero: true},
+				quantity{metric, "", plots.Points}, reference(metric+"_formula", formula))
+		}
+		y := plots.Axis{Label: "clustering coefficient", Log: c.x == volumeAxis, FromZero: true}
+		return []plots.Panel{
+			c.panel("", y, mean("clustering", "")),
+			degree("degree_in", "degree within a community", "(λ/2)∫fᵢₙ"),
+			degree("degree_out", "degree between communities", "(λ/2)∫fₒᵤₜ"),
+		}
+	},
 }
 
-func gbgFigures(r *Report, means view) []figure {
-	return chart{
-		name:  "gbg",
-		title: "Good-Bad-Grid, the algorithm of Sankararaman and Baccelli",
-		note: "A cell is good if it holds enough nodes and the pairwise tests around it agree. " +
-			"A conflict is a pair of touching good cells whose test contradicts the labels found.",
-		across: []axis{volumeAxis},
-		panels: func(c *canvas) []plots.Panel {
-			panels := []plots.Panel{
-				c.panel("", unitAxis("overlap"), mean("gbg_overlap", "")),
-				c.panel("", unitAxis("share of cells that are good"), mean("gbg_good_cells", "")),
-			}
-			if !slices.ContainsFunc(c.named("gbg_conflicts"), func(m reading) bool { return m.value > 0 }) {
-				c.remark = "No sample had a conflict."
-				return panels
-			}
-			y := plots.Axis{Label: "conflicts in a sample", FromZero: true}
-			return append(panels, c.panel("", y, mean("gbg_conflicts", "")))
-		},
-	}.draw(r, means)
+var gbgChart = chart{
+	name:  "gbg",
+	title: "Good-Bad-Grid, the algorithm of Sankararaman and Baccelli",
+	note: "A cell is good if it holds enough nodes and the pairwise tests around it agree. " +
+		"A conflict is a pair of touching good cells whose test contradicts the labels found.",
+	across: []axis{volumeAxis},
+	panels: func(c *canvas) []plots.Panel {
+		panels := []plots.Panel{
+			c.panel("", unitAxis("overlap"), mean("gbg_overlap", "")),
+			c.panel("", unitAxis("share of cells that are good"), mean("gbg_good_cells", "")),
+		}
+		if !slices.ContainsFunc(c.named("gbg_conflicts"), func(m reading) bool { return m.value > 0 }) {
+			c.remark = "No sample had a conflict."
+			return panels
+		}
+		y := plots.Axis{Label: "conflicts in a sample", FromZero: true}
+		return append(panels, c.panel("", y, mean("gbg_conflicts", "")))
+	},
 }
 
 func flowFigures(r *Report, means view) []figure {
@@ -89,15 +85,13 @@ func flowFigures(r *Report, means view) []figure {
 	}.draw(r, means)
 }
 
-func distinguishFigures(r *Report, means view) []figure {
-	return chart{
-		name:  "distinguish",
-		title: "Are there communities at all?",
-		note: "A null model joins pairs independently with probability g(r); the average g is (fᵢₙ + fₒᵤₜ)/2. " +
-			"The count of triangles is the statistic of Sankararaman and Baccelli; the two tests are geosweep's.",
-		prefersVolume: true,
-		panels:        distinguishPanels,
-	}.draw(r, means)
+var distinguishChart = chart{
+	name:  "distinguish",
+	title: "Are there communities at all?",
+	note: "A null model joins pairs independently with probability g(r); the average g is (fᵢₙ + fₒᵤₜ)/2. " +
+		"The count of triangles is the statistic of Sankararaman and Baccelli; the two tests are geosweep's.",
+	prefersVolume: true,
+	panels:        distinguishPanels,
 }
 
 func distinguishPanels(c *canvas) []plots.Panel {

@@ -3,6 +3,8 @@ package chart
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/plots"
@@ -51,16 +53,15 @@ func (c *canvas) estimatorSets() [][]string {
 	return slices.Collect(slices.Chunk(estimators, 1))
 }
 
-// estimatorPanel draws a metric of some estimators.
-func (c *canvas) estimatorPanel(estimators []string, label string, metric func(string) string) plots.Panel {
+// estimatorPanel draws a metric of some estimators, and any references.
+func (c *canvas) estimatorPanel(
+	estimators []string, label string, metric func(string) string, references ...quantity,
+) plots.Panel {
 	if len(estimators) == 1 {
-		return c.panel(estimators[0], unitAxis(label), mean(metric(estimators[0]), ""))
+		return c.panel(estimators[0], unitAxis(label), append(references, mean(metric(estimators[0]), ""))...)
 	}
-	var means []quantity
-	for _, e := range estimators {
-		means = append(means, mean(metric(e), e))
-	}
-	return c.panel("", unitAxis(label), means...)
+	means := lo.Map(estimators, func(e string, _ int) quantity { return mean(metric(e), e) })
+	return c.panel("", unitAxis(label), append(references, means...)...)
 }
 
 // holdsFor accepts the bounds, and the thresholds of the given estimators. A curve shows those of one window itself.
@@ -76,18 +77,10 @@ func holdsFor(estimators ...string) func(ladder.Threshold) bool {
 func overlapPanels(c *canvas) []plots.Panel {
 	var panels []plots.Panel
 	for _, estimators := range c.estimatorSets() {
-		p := c.estimatorPanel(estimators, "overlap", measure.OverlapMetric)
-		p.Series = append(p.Series, c.references(reference("chance", "chance"), len(estimators) == 1)...)
+		p := c.estimatorPanel(estimators, "overlap", measure.OverlapMetric, reference("chance", "chance"))
 		p = c.mark(p, holdsFor(estimators...))
 		if c.x == lambdaAxis {
 			p.Regions = regions(c.shared())
-		}
-		for i, m := range p.Marks { // an estimator's threshold has the colour of its curve
-			for _, t := range c.marked {
-				if len(estimators) > 1 && t.Label == m.Label {
-					p.Marks[i].Group = t.Estimator
-				}
-			}
 		}
 		panels = append(panels, p)
 	}

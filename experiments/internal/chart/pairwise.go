@@ -11,23 +11,21 @@ import (
 	"github.com/geosweep/geosweep/plots"
 )
 
-func pairwiseFigures(r *Report, means view) []figure {
-	return chart{
-		name:  "pairwise",
-		title: "Pairwise-Classify: two nodes at distance r have equal labels if they share many neighbours",
-		note: "The test is that of Sankararaman and Baccelli. Its threshold is midway between the Poisson means. " +
-			"The error is averaged over equal and different labels.",
-		byDistance: true,
-		across:     []axis{lambdaAxis},
-		panels: func(c *canvas) []plots.Panel {
-			panels := []plots.Panel{
-				errorPanel(c.selection, lambdaAxis, distanceAxis),
-				errorPanel(c.selection, distanceAxis, lambdaAxis),
-			}
-			panels[0].OwnLegend, panels[1].OwnLegend = true, true
-			return append(panels, histogramPanels(c.selection)...)
-		},
-	}.draw(r, means)
+var pairwiseChart = chart{
+	name:  "pairwise",
+	title: "Pairwise-Classify: two nodes at distance r have equal labels if they share many neighbours",
+	note: "The test is that of Sankararaman and Baccelli. Its threshold is midway between the Poisson means. " +
+		"The error is averaged over equal and different labels.",
+	byDistance: true,
+	across:     []axis{lambdaAxis},
+	panels: func(c *canvas) []plots.Panel {
+		panels := []plots.Panel{
+			errorPanel(c.selection, lambdaAxis, distanceAxis),
+			errorPanel(c.selection, distanceAxis, lambdaAxis),
+		}
+		panels[0].OwnLegend, panels[1].OwnLegend = true, true
+		return append(panels, histogramPanels(c.selection)...)
+	},
 }
 
 func errorPanel(s selection, x, across axis) plots.Panel {

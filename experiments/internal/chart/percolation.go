@@ -6,14 +6,11 @@ import (
 	"github.com/geosweep/geosweep/plots"
 )
 
-func percolationFigures(r *Report, means view) []figure {
-	return clusterChart(measure.Percolation, "Percolation of the information graph I", "lambda1").draw(r, means)
-}
-
-func sdpiFigures(r *Report, means view) []figure {
-	const title = "Percolation of the η graph, from the strong data-processing inequality (SDPI)"
-	return clusterChart(measure.SDPI, title, "lambda1_sdpi").draw(r, means)
-}
+var (
+	percolationChart = clusterChart(measure.Percolation, "Percolation of the information graph I", "lambda1")
+	sdpiChart        = clusterChart(measure.SDPI,
+		"Percolation of the η graph, from the strong data-processing inequality (SDPI)", "lambda1_sdpi")
+)
 
 func clusterChart(clusters measure.Clusters, title, threshold string) chart {
 	return chart{

@@ -75,6 +75,7 @@ func (r *Report) Plot(o Options) (*Plot, error) {
 		return nil, err
 	}
 	f := &p.Figure
+	r.colourEstimators(f)
 	f.Title = o.Title
 	f.Width = cmp.Or(o.Width, min(columnWidth*float64(len(f.Panels)), pageWidth))
 	f.Height = o.Height

@@ -34,14 +34,14 @@ type figure = output.Figure
 
 // measureFigures draws a measure's means, which are never empty. A measure that is not here gets [defaultFigures].
 var measureFigures = map[string]func(*Report, view) []figure{
-	measure.Percolation.Name: percolationFigures,
-	measure.SDPI.Name:        sdpiFigures,
+	measure.Percolation.Name: percolationChart.draw,
+	measure.SDPI.Name:        sdpiChart.draw,
 	measure.Overlap.Name:     overlapFigures,
-	"structure":              structureFigures,
-	"pairwise":               pairwiseFigures,
-	"gbg":                    gbgFigures,
+	"structure":              structureChart.draw,
+	"pairwise":               pairwiseChart.draw,
+	"gbg":                    gbgChart.draw,
 	"flow":                   flowFigures,
-	"distinguish":            distinguishFigures,
+	"distinguish":            distinguishChart.draw,
 }
 
 // measureDistances gives the distances of the measures that take their metrics at several.

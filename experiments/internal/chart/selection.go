@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/geosweep/geosweep/plots"
 )
 
@@ -117,47 +119,28 @@ func (s selection) series(c curve, kind plots.Kind) plots.Series {
 // shown returns the curves of an automatic panel.
 func (s selection) shown() []curve { return styled(spread(s.curves(), mostCurves)) }
 
-// omitted says how many curves a panel leaves out, if any.
-func (s selection) omitted() string {
-	if count := len(s.split(s.across...)); count > mostCurves {
-		return fmt.Sprintf("%d of %d curves are shown; summary.csv has all.", mostCurves, count)
-	}
-	return ""
-}
-
 // panel draws quantities against the selection's x axis. All but the references must be of one kind.
 func (s selection) panel(title string, y plots.Axis, quantities ...quantity) plots.Panel {
 	p := plots.Panel{Title: title, X: s.xAxis(), Y: y}
-	isReference := func(q quantity) bool { return q.kind == plots.Reference }
-	measured := slices.DeleteFunc(slices.Clone(quantities), isReference)
-	for _, line := range lines(s.shown(), measured) {
+	curves := s.shown()
+	references, measured := lo.FilterReject(quantities, func(q quantity, _ int) bool { return q.kind == plots.Reference })
+	for _, line := range lines(curves, measured) {
 		p.Series = append(p.Series, s.series(line, measured[0].kind))
 		p.Y.Label = cmp.Or(p.Y.Label, line.view[0].label, line.view[0].name)
 	}
-	for _, q := range quantities {
-		if isReference(q) {
-			p.Series = append(p.Series, s.references(q, true)...)
+	for _, q := range references {
+		for _, c := range curves {
+			c.view, c.words = c.named(q.name), []string{q.label}
+			if len(measured) > 1 { // it belongs to several colours, and so is grey
+				c.group = ""
+			}
+			if series := s.series(c, plots.Reference); c.view != nil {
+				series.Low, series.High = nil, nil
+				p.Series = append(p.Series, series)
+			}
 		}
 	}
 	return p
-}
-
-// references returns a dashed line for each curve of a panel, in that curve's colour or in grey.
-func (s selection) references(q quantity, coloured bool) []plots.Series {
-	var all []plots.Series
-	for _, c := range s.shown() {
-		if c.view = c.named(q.name); c.view == nil {
-			continue
-		}
-		series := s.series(c, plots.Reference)
-		series.Label = q.label
-		series.Low, series.High = nil, nil
-		if !coloured {
-			series.Group = ""
-		}
-		all = append(all, series)
-	}
-	return all
 }
 
 // xAxis is logarithmic if the values are spread that way.

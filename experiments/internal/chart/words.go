@@ -213,3 +213,11 @@ func abridged(text string) string {
 	}
 	return string(runes[:kept]) + " … " + string(runes[len(runes)-kept:])
 }
+
+// omitted says how many things a limit leaves to be shown, if it leaves any out.
+func omitted(count, limit int, things, file string) string {
+	if count <= limit {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d %s are shown; %s has all.", limit, count, things, file)
+}
