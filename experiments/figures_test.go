@@ -231,8 +231,9 @@ func TestManyModelsGiveAComparisonAndFewDiagnostics(t *testing.T) {
 	if len(figures) != 6 || figures[0].Name != "ladder-comparison" || len(figures[0].Panels[0].Y.Ticks) != 6 {
 		t.Fatalf("%d figures, the first %s", len(figures), figures[0].Name)
 	}
-	if top := figures[0].Panels[0].X.Max; top > 10 || !strings.Contains(figures[0].Note, "Off the axis, λ₂ is ") {
-		t.Errorf("the axis ends at %g: %s", top, figures[0].Note)
+	remarks, _ := figures[0].Remarks()
+	if top := figures[0].Panels[0].X.Max; top > 10 || !slices.Contains(remarks, "Arrows mark values beyond the axis.") {
+		t.Errorf("the axis ends at %g: %s", top, remarks)
 	}
 	plot, err := report.Plot(PlotOptions{Y: []string{"lambda1"}, Where: "d == 2 and b == 0.2", Evidence: true})
 	if err != nil || len(plot.Figure.Panels) != 2 {

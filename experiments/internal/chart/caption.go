@@ -159,7 +159,7 @@ func (q *query) scaling(s view) (thresholds []ladder.Threshold, sentences string
 	for _, name := range q.usedThresholds() {
 		var values []string
 		for _, part := range s.split(axes...) {
-			t, _ := find(q.scope.thresholdsAt(part[0].site), name)
+			t, _ := find(q.report.thresholdsAt(part[0].site), name)
 			thresholds = append(thresholds, t)
 			own := view{part[0].of(t)}
 			whose := join(", ", own.describe(s.varying(axes))...)

@@ -125,7 +125,7 @@ func (q *query) contours(g grid, name string) (lines []plots.Series, all []ladde
 			if math.IsNaN(c.lambda) {
 				return nil, nil, fmt.Errorf("cannot mark %s: a mark is where λ equals it, and %s has no λ", name, c.name)
 			}
-			if t, found := find(q.scope.thresholdsAt(c.site), name); found {
+			if t, found := find(q.report.thresholdsAt(c.site), name); found {
 				thresholds[&row[i]], all = t, append(all, t)
 			}
 		}

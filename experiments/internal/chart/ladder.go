@@ -17,31 +17,28 @@ func (r *Report) ladderFigures() []figure {
 	var figures []figure
 	searched := models.where(func(m reading) bool { return m.ladder.BoundsPoints != nil })
 	if hasScale(searched) && len(searched) == 1 {
-		figures = append(figures, r.singleLadder(searched))
+		figures = append(figures, singleLadder(searched))
 	} else if hasScale(searched) {
-		figures = append(figures, r.ladderComparison(searched))
+		figures = append(figures, ladderComparison(searched))
 	}
 	for _, connection := range models.split(connectionAxis) {
 		if hasScale(connection) {
-			figures = append(figures, r.laddersBy(connection)...)
+			figures = append(figures, laddersBy(connection)...)
 		}
 	}
 	return figures
 }
 
 // hasScale reports whether some threshold of the models is finite and above 0.
-func hasScale(models view) bool {
-	scale, _ := lambdaScale(models)
-	return scale.Max > 0
-}
+func hasScale(models view) bool { return lambdaScale(models).Max > 0 }
 
 // ladderPage frames the panels of some models.
-func (r *Report) ladderPage(models view, beyond string, panels ...plots.Panel) plots.Figure {
+func ladderPage(models view, panels ...plots.Panel) plots.Figure {
 	const note = "Detection is impossible below a lower bound and solvable above an upper one. Bars are 95% intervals."
 	return plots.Figure{
 		Title:    "Bounds on the threshold of community detection",
 		Subtitle: models.subtitle(),
-		Note:     join(" ", beyond, note, rungsNote(rungsOf(models, onLadder))),
+		Note:     join(" ", note, rungsNote(rungsOf(models, onLadder))),
 		Panels:   panels,
 	}
 }
@@ -58,7 +55,7 @@ func rowsPanel(x plots.Axis, names []string, rowHeight float64) plots.Panel {
 }
 
 // singleLadder gives each threshold of one model a row, the highest first.
-func (r *Report) singleLadder(one view) figure {
+func singleLadder(one view) figure {
 	const rowHeight = 20
 	rows := coalesced(rungsOf(one, onLadder))
 	falling := func(a, b rung) int { return cmp.Compare(b.Cells[0].Value, a.Cells[0].Value) }
@@ -68,19 +65,18 @@ func (r *Report) singleLadder(one view) figure {
 		value := table.Round(row.Cells[0]).String()
 		names = append(names, row.Label+" = "+strings.ReplaceAll(value, "inf", "∞"))
 	}
-	x, _ := lambdaScale(one)
-	panel := rowsPanel(x, names, rowHeight)
+	panel := rowsPanel(lambdaScale(one), names, rowHeight)
 	for i, row := range rows {
 		series := row.series([]float64{-float64(i + 1)}, plots.Points, true)
 		series.Label = "" // the row names it
 		panel.Series = append(panel.Series, series)
 	}
 	panel.Regions = regions(one[0].ladder.Thresholds)
-	return figure{Name: fileName("ladder", one.describe(one.axes())), Figure: r.ladderPage(one, "", panel)}
+	return figure{Name: fileName("ladder", one.describe(one.axes())), Figure: ladderPage(one, panel)}
 }
 
 // ladderComparison gives each model a row.
-func (r *Report) ladderComparison(all view) figure {
+func ladderComparison(all view) figure {
 	const (
 		mostRows  = 40
 		rowHeight = 17
@@ -100,8 +96,7 @@ func (r *Report) ladderComparison(all view) figure {
 			open.Y = append(open.Y, row, row, row)
 		}
 	}
-	x, beyond := lambdaScale(models)
-	panel := rowsPanel(x, names, rowHeight)
+	panel := rowsPanel(lambdaScale(models), names, rowHeight)
 	shown := coalesced(rungsOf(models, onLadder))
 	rowShare := stagger / (panel.Height / float64(len(models)))
 	for k, rung := range shown {
@@ -112,7 +107,7 @@ func (r *Report) ladderComparison(all view) figure {
 		panel.Series = append(panel.Series, rung.series(positions, plots.Points, true))
 	}
 	panel.Series = append(panel.Series, open)
-	f := r.ladderPage(models, beyond, panel)
+	f := ladderPage(models, panel)
 	f.Width = 180 * plots.Millimetre
 	if slices.Contains(varying, noiseAxis) {
 		f.Note = join(" ", "σ is the location noise.", f.Note)
@@ -122,7 +117,7 @@ func (r *Report) ladderComparison(all view) figure {
 }
 
 // laddersBy draws one connection's thresholds against each axis that it sweeps, with a panel for each other setting.
-func (r *Report) laddersBy(connection view) []figure {
+func laddersBy(connection view) []figure {
 	searched := connection[0].ladder.BoundsPoints != nil
 	var figures []figure
 	for _, x := range connection.varying(without(connection.axes(), connectionAxis)) {
@@ -136,7 +131,7 @@ func (r *Report) laddersBy(connection view) []figure {
 		if len(parts) == 0 || (!searched && x.rank > paramRank) {
 			continue
 		}
-		f := r.ladderPanels(spread(parts, mostPanels), x)
+		f := ladderPanels(spread(parts, mostPanels), x)
 		f.Note = join(" ", f.Note, omitted(len(parts), mostPanels, "settings", "thresholds.csv"))
 		words := connection.describe(connection.axes())
 		figures = append(figures, figure{Name: fileName(name+x.symbol, words), Figure: f})
@@ -145,17 +140,16 @@ func (r *Report) laddersBy(connection view) []figure {
 }
 
 // ladderPanels draws each part against x. All panels have the same rungs and the same axis of λ.
-func (r *Report) ladderPanels(parts []view, x axis) plots.Figure {
+func ladderPanels(parts []view, x axis) plots.Figure {
 	for i, part := range parts {
 		parts[i] = slices.Concat(part.split(x)...)
 	}
 	all := slices.Concat(parts...)
-	y, beyond := lambdaScale(all)
-	f := r.ladderPage(all, beyond)
+	f := ladderPage(all)
 	start := 0
 	for _, part := range parts {
 		positions := part.values(x)
-		panel := plots.Panel{X: axisFor(x, positions), Y: y}
+		panel := plots.Panel{X: axisFor(x, positions), Y: lambdaScale(all)}
 		panel.Title = strings.Join(part.describe(all.varying(all.axes())), ", ")
 		for _, rung := range coalesced(rungsOf(all, onLadder)) {
 			rung.Cells = rung.Cells[start : start+len(part)]

@@ -154,7 +154,7 @@ func (q *query) obstacle(m reading) string {
 }
 
 func (q *query) whyMissing(name string, at site) string {
-	for _, t := range q.scope.thresholdsAt(at) {
+	for _, t := range q.report.thresholdsAt(at) {
 		if t.Name == name {
 			return fmt.Sprintf("%s has no value (%s)", name, t.Note)
 		}

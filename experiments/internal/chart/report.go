@@ -16,6 +16,7 @@ import (
 	"github.com/geosweep/geosweep/experiments/internal/output"
 	"github.com/geosweep/geosweep/experiments/internal/point"
 	"github.com/geosweep/geosweep/experiments/internal/spec"
+	"github.com/geosweep/geosweep/experiments/internal/table"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/summary"
 )
@@ -75,15 +76,15 @@ func (r *Report) ladderOf(p *point.Point) *ladder.Ladder {
 	return &r.Ladders[i]
 }
 
-// thresholdsAt returns the thresholds that hold at a site. Without a window, it gets those of the largest.
+// thresholdsAt returns the thresholds that hold at a site, and their ratio. Without a window, it gets those of the largest.
 func (r *Report) thresholdsAt(s site) []ladder.Threshold {
 	l := r.ladderOf(s.point)
 	if s.place.Boundary == "" {
-		return l.Largest()
+		return table.All(*l)
 	}
 	p := *s.point
 	p.Point = *s.place
-	return l.At(p)
+	return append(l.At(p), table.Ratio(*l))
 }
 
 // find returns the threshold of a name, if it has a value.

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -85,16 +84,14 @@ func (r rung) series(positions []float64, kind plots.Kind, horizontal bool) plot
 }
 
 // lambdaScale returns a log axis for some models. It reaches each model's best upper bound. A weaker one is let off the
-// axis if it is far above all else, and the note then gives its values.
-func lambdaScale(models view) (a plots.Axis, note string) {
+// axis if it is far above all else. Max is 0 if no threshold has a place on it.
+func lambdaScale(models view) plots.Axis {
 	const (
 		far    = 5   // times the largest other value
 		margin = 1.3 // at each end
 	)
-	a = plots.Axis{Label: lambdaAxis.label, Log: true}
-	rungs := rungsOf(models, onLadder)
 	least, needed, most := math.Inf(1), 0.0, 0.0
-	for _, r := range rungs {
+	for _, r := range rungsOf(models, onLadder) {
 		from, to := r.extent()
 		least, most = min(least, from), max(most, to)
 		if !slices.ContainsFunc(r.Cells, func(t ladder.Threshold) bool { return t.Kind == ladder.Upper }) {
@@ -106,28 +103,10 @@ func lambdaScale(models view) (a plots.Axis, note string) {
 			needed = max(needed, best)
 		}
 	}
-	if most == 0 {
-		return a, ""
-	}
 	if most > far*needed {
 		most = needed
 	}
-	a.Min, a.Max = least/margin, most*margin
-	for _, r := range rungs {
-		note = join(" ", note, r.beyond(a.Max))
-	}
-	return a, note
-}
-
-// beyond gives the finite values above a limit, in a sentence.
-func (r rung) beyond(limit float64) string {
-	off := slices.DeleteFunc(r.finite(), func(t ladder.Threshold) bool { return t.Value <= limit })
-	slices.SortFunc(off, func(a, b ladder.Threshold) int { return cmp.Compare(a.Value, b.Value) })
-	if len(off) == 0 {
-		return ""
-	}
-	values := slices.Compact([]string{valueText(off[0]), valueText(off[len(off)-1])})
-	return fmt.Sprintf("Off the axis, %s is %s.", r.Label, strings.Join(values, " to "))
+	return plots.Axis{Label: lambdaAxis.label, Log: true, Min: least / margin, Max: most * margin}
 }
 
 // rungsNote gives the source of each rung, and the windows of those that depend on theirs.

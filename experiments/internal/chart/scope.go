@@ -8,7 +8,6 @@ import (
 
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
 	"github.com/geosweep/geosweep/experiments/internal/spec"
-	"github.com/geosweep/geosweep/experiments/internal/table"
 	"github.com/geosweep/geosweep/harness"
 	"github.com/geosweep/geosweep/harness/config"
 )
@@ -47,16 +46,12 @@ func newScope(r *Report, all view) *scope {
 	return s
 }
 
-func (s *scope) thresholdsAt(at site) []ladder.Threshold {
-	return append(s.report.thresholdsAt(at), table.Ratio(*s.report.ladderOf(at.point)))
-}
-
 // row returns the variables of a reading. It is valid until the next call.
 func (s *scope) row(m reading) config.Row {
 	row, known := s.rows[m.place]
 	if !known {
 		row = config.Row{Numbers: map[string]float64{}, Texts: map[string]string{}}
-		for _, t := range s.thresholdsAt(m.site) {
+		for _, t := range s.report.thresholdsAt(m.site) {
 			row.Numbers[t.Name] = t.Value
 		}
 		s.rows[m.place] = row

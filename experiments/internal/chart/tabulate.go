@@ -123,7 +123,7 @@ func (q *query) cell(name string, row view) table.Cell {
 	if found := row.named(name); found != nil {
 		return table.MeanCell(found[0].value, found[0].low, found[0].high)
 	}
-	for _, t := range q.scope.thresholdsAt(row[0].site) {
+	for _, t := range q.report.thresholdsAt(row[0].site) {
 		if t.Name == name {
 			return table.ThresholdCell(t)
 		}
@@ -153,7 +153,7 @@ func (r *Report) MainCurve() string {
 		}
 	}
 	rows := longest.split(longest.axes()...)
-	q := &query{report: r, scope: &scope{report: r}, readings: slices.Concat(spread(rows, mostRows)...)}
+	q := &query{report: r, readings: slices.Concat(spread(rows, mostRows)...)}
 	t := q.pointTable(q.columns(), false)
 	if all := len(means.split(means.axes()...)); all > min(len(rows), mostRows) {
 		t.Preface = append(t.Preface,
