@@ -124,12 +124,23 @@ func TestFiguresShowHowUncertainAThresholdIs(t *testing.T) {
 	if m := panel.Marks[1]; m.Low != 1.3 || m.High != 2.9 || m.IntervalLabel == "" {
 		t.Errorf("marked %v", m)
 	}
-	for _, name := range []string{"heat-by-b", "sweep-ladder-by-b"} {
-		all := measureFigures(report, name)[0].Panels[0].Series
-		s := all[slices.IndexFunc(all, func(s plots.Series) bool { return s.Label == "λ₁" })]
-		if s.Kind != plots.ErrorBars || s.Low[2] != 1.3 || s.High[2] != 2.9 {
-			t.Errorf("%s draws %v", name, s)
-		}
+	isLambda1 := func(s plots.Series) bool { return s.Label == "λ₁" }
+	all := measureFigures(report, "sweep-ladder-by-b")[0].Panels[0].Series
+	if s := all[slices.IndexFunc(all, isLambda1)]; s.Kind != plots.ErrorBars || s.Low[2] != 1.3 || s.High[2] != 2.9 {
+		t.Errorf("the ladder draws %v", s)
+	}
+	all = measureFigures(report, "heat-by-b")[0].Panels[0].Series
+	ends := all[1+slices.IndexFunc(all, isLambda1)].X
+	if math.Abs(ends[0]-1.3) > 1e-9 || math.Abs(ends[len(ends)-2]-2.9) > 1e-9 {
+		t.Errorf("the heat map draws the interval at %v", ends)
+	}
+}
+
+func TestAHeatMapOfMultiplesOfLambda0HasThemOnItsAxis(t *testing.T) {
+	report, _ := figuresOf(t, "overlap", "connection.small.params={b=[0,0.1,0.3]}", "f_out.p=b", "n=16",
+		`lambda=["lambda0","2*lambda0","4*lambda0"]`, "estimators=propagate")
+	if got := measureFigures(report, "heat")[0].Panels[0].Heat.X; !slices.Equal(got, []float64{1, 2, 4}) {
+		t.Errorf("the columns are at %v", got)
 	}
 }
 

@@ -56,7 +56,7 @@ type curve struct {
 	Series
 	axes
 	style style
-	halo  bool // a white rim keeps it visible on a heat map
+	halo  bool // a white rim keeps its line visible on a heat map
 	// shifts move the bars and markers sideways on the page; see [dodge].
 	shifts []float64
 }
@@ -111,12 +111,11 @@ func (d *drawing) curves(curves []curve) {
 	for _, c := range curves {
 		if c.halo {
 			c.style.pen = pen{colour: white, width: c.style.pen.width + haloWidth}
-			d.intervals(c, barWidth+haloWidth)
 			d.line(c)
 		}
 	}
 	for _, c := range curves {
-		d.intervals(c, barWidth)
+		d.intervals(c)
 	}
 	for _, c := range curves {
 		d.line(c)
@@ -128,13 +127,13 @@ func (d *drawing) curves(curves []curve) {
 	}
 }
 
-// intervals draws a band, or bars of the given width.
-func (d *drawing) intervals(c curve, width float64) {
+// intervals draws a band, or bars.
+func (d *drawing) intervals(c curve) {
 	for _, stretch := range c.stretches(func(i int) bool { return c.places(i) && c.hasInterval(i) }) {
 		if c.banded() && len(stretch) > 1 {
 			d.band(c, stretch)
 		} else {
-			d.bars(c, stretch, pen{colour: c.style.pen.colour, width: width})
+			d.bars(c, stretch, pen{colour: c.style.pen.colour, width: barWidth})
 		}
 	}
 }
@@ -156,16 +155,12 @@ func (d *drawing) bars(c curve, stretch []int, p pen) {
 	last := math.Inf(-1)
 	for _, i := range stretch {
 		low, high := c.ends(i)
-		place := low.x
-		if c.Horizontal {
-			place = low.y
-		}
-		crowded := c.Kind != Points && math.Abs(place-last) < leastSpacing
+		crowded := c.Kind != Points && !c.Horizontal && math.Abs(low.x-last) < leastSpacing
 		if !crowded && !c.hidesBar(i) {
+			last = low.x
 			low.x += c.shifts[i]
 			high.x += c.shifts[i]
 			d.bar(c.frame, p, low, high)
-			last = place
 		}
 	}
 }
@@ -215,9 +210,6 @@ func (d *drawing) markers(c curve) {
 		}
 		last = p
 		p.x += c.shifts[i]
-		if c.halo {
-			d.fill(white, c.style.marker.at(p, markerRadius+haloWidth/2))
-		}
 		d.marker(c.style, p, markerRadius)
 	}
 }

@@ -2,11 +2,13 @@ package chart
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/samber/lo"
 
+	"github.com/geosweep/geosweep/harness/number"
 	"github.com/geosweep/geosweep/plots"
 )
 
@@ -16,98 +18,55 @@ type cell struct {
 	x, y float64
 }
 
-// grid is the cells of a heat map. Its rows may each have their own x, as when λ is a multiple of λ₀.
+// grid is the cells of a heat map.
 type grid struct {
+	cells  []cell    // by rising y, and then x
 	xs, ys []float64 // distinct and ascending
-	rows   [][]cell  // one for each y, by rising x
+	rows   [][]*cell // rows[j][i] lies at xs[i], ys[j], and is nil if no cell does
 }
 
-func newGrid(cells []cell) grid {
-	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x)) })
-	var g grid
-	for i, c := range cells {
-		if i == 0 || c.y != cells[i-1].y {
-			g.ys, g.rows = append(g.ys, c.y), append(g.rows, nil)
+// newGrid places the readings. It refuses several in one place, since nothing is pooled.
+func newGrid(v view, place func(reading) (x, y float64)) (g grid, err error) {
+	const mostPlaces = 4_000_000
+	for _, m := range v {
+		x, y := place(m) // fewer digits let lambda/lambda0 be the same in every row
+		c := cell{m, number.Round(x, typedDigits), number.Round(y, typedDigits)}
+		g.cells, g.xs, g.ys = append(g.cells, c), append(g.xs, c.x), append(g.ys, c.y)
+	}
+	slices.SortStableFunc(g.cells, func(a, b cell) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x)) })
+	g.xs, g.ys = slices.Sorted(slices.Values(lo.Uniq(g.xs))), slices.Sorted(slices.Values(lo.Uniq(g.ys)))
+	if len(g.xs)*len(g.ys) > mostPlaces {
+		return g, fmt.Errorf("%d values of --x and %d of --y make no grid: %s", len(g.xs), len(g.ys), howToAlign)
+	}
+	g.rows = lo.Times(len(g.ys), func(int) []*cell { return make([]*cell, len(g.xs)) })
+	for _, same := range lo.PartitionBy(lo.ToSlicePtr(g.cells), func(c *cell) [2]float64 { return [2]float64{c.x, c.y} }) {
+		c := same[0]
+		if len(same) > 1 {
+			v := view(lo.Map(same, func(c *cell, _ int) reading { return c.reading }))
+			return g, fmt.Errorf("%d rows fall in the cell at x = %g, y = %g. %s", len(v), c.x, c.y, howToChoose(v, v.axes()))
 		}
-		g.rows[len(g.rows)-1] = append(g.rows[len(g.rows)-1], c)
-		g.xs = append(g.xs, c.x)
+		g.rows[slices.Index(g.ys, c.y)][slices.Index(g.xs, c.x)] = c
 	}
-	slices.Sort(g.xs)
-	g.xs = slices.Compact(g.xs)
-	return g
+	return g, nil
 }
 
-// transposed swaps x and y.
-func (g grid) transposed() grid {
-	cells := slices.Concat(g.rows...)
-	for i, c := range cells {
-		cells[i].x, cells[i].y = c.y, c.x
-	}
-	return newGrid(cells)
-}
+const howToAlign = "use expressions that many points share, such as lambda/lambda0"
 
-func (g grid) column(x float64) int {
-	i, _ := slices.BinarySearch(g.xs, x)
-	return i
-}
-
-// staggered reports whether most neighbours in a row have columns of other rows between them.
+// staggered reports whether the rows, or the columns, hold under two cells on average.
 func (g grid) staggered() bool {
-	pairs, apart := 0, 0
-	for _, row := range g.rows {
-		for i := 1; i < len(row); i++ {
-			pairs++
-			if g.column(row[i].x) > g.column(row[i-1].x)+1 {
-				apart++
-			}
-		}
-	}
-	return 2*apart > pairs
+	return min(len(g.xs), len(g.ys)) > 1 && len(g.cells) < 2*max(len(g.xs), len(g.ys))
 }
 
-// heat returns the map. A place without a cell stays empty, unless it only lies between those of a staggered row.
-func (g grid) heat(logX bool) *plots.Heat {
-	h := &plots.Heat{X: g.xs, Y: g.ys}
-	scaled := func(x float64) float64 { return x }
-	if logX {
-		scaled = math.Log
-	}
-	places := lo.Map(g.xs, func(x float64, _ int) float64 { return scaled(x) })
-	staggered := g.staggered()
+func (g grid) heat(label string) *plots.Heat {
+	h := &plots.Heat{Label: label, X: g.xs, Y: g.ys}
 	for _, row := range g.rows {
-		values := slices.Repeat([]float64{math.NaN()}, len(g.xs))
+		values := slices.Repeat([]float64{math.NaN()}, len(row))
 		for i, c := range row {
-			left, right := scaled(c.x), scaled(c.x)
-			if staggered && len(row) > 1 {
-				left, right = reach(row, i, scaled)
-			}
-			for k, _ := slices.BinarySearch(places, left); k < len(places) && places[k] <= right; k++ {
-				values[k] = c.value
+			if c != nil {
+				values[i] = c.value
 			}
 		}
 		h.Values = append(h.Values, values)
 	}
 	return h
-}
-
-// reach returns the sides of a cell: halfway to its neighbours in the row, or less where some are missing.
-func reach(row []cell, i int, scaled func(float64) float64) (left, right float64) {
-	const (
-		mostRatio = 1.9      // of the gaps on its two sides; a missing cell makes it 2
-		half      = 0.500001 // so that rounding leaves no column to neither neighbour
-	)
-	x := scaled(row[i].x)
-	before, after := math.Inf(1), math.Inf(1)
-	if i > 0 {
-		before = x - scaled(row[i-1].x)
-	}
-	if i+1 < len(row) {
-		after = scaled(row[i+1].x) - x
-	}
-	if before > mostRatio*after {
-		before = after
-	} else if after > mostRatio*before {
-		after = before
-	}
-	return x - half*before, x + half*after
 }

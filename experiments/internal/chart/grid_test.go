@@ -4,24 +4,30 @@ import (
 	"fmt"
 	"math"
 	"testing"
+
+	"github.com/samber/lo"
 )
 
+// gridOf places each reading at its λ and distance.
 func gridOf(steps int, keep func(x, y float64) bool) grid {
-	var cells []cell
+	var v view
 	for i := range steps + 1 {
 		for j := range steps + 1 {
 			if x, y := float64(i)/float64(steps), float64(j)/float64(steps); keep(x, y) {
-				cells = append(cells, cell{x: x, y: y})
+				v = append(v, reading{site: site{lambda: x, distance: y}, value: x})
 			}
 		}
 	}
-	return newGrid(cells)
+	return lo.Must(newGrid(v, func(m reading) (x, y float64) { return m.lambda, m.distance }))
 }
 
 func TestTheCurveOfExactRecoveryIsWithinAThirdOfACell(t *testing.T) {
 	const steps = 20
 	excess := func(a, b float64) float64 { return 2*math.Pi*(1-math.Sqrt(a*b)-math.Sqrt((1-a)*(1-b))) - 1 }
 	xs, ys := gridOf(steps, func(a, b float64) bool { return b <= a }).contour(func(c *cell) float64 {
+		if c == nil {
+			return math.NaN()
+		}
 		return excess(c.x, c.y)
 	})
 	last := len(xs) - 2
@@ -53,19 +59,11 @@ func TestAContourMayCloseOnItself(t *testing.T) {
 }
 
 func TestOnlyPlacesWithoutACellStayEmpty(t *testing.T) {
-	for want, rows := range map[string][][]float64{
-		"[[1 2 NaN 4] [NaN 2 3 4]]":                     {{1, 2, 4}, {2, 3, 4}},
-		"[[1 3 3 5 5 7 7 NaN] [2 2 4 4 4 8 8 10]]":      {{1, 3, 5, 7}, {2, 4, 8, 10}},
-		"[[1 3 3 5 5 7 NaN NaN] [2 2 4 4 4 NaN 12 14]]": {{1, 3, 5, 7}, {2, 4, 12, 14}},
-	} {
-		var cells []cell
-		for y, row := range rows {
-			for _, x := range row {
-				cells = append(cells, cell{reading{value: x}, x, float64(y)})
-			}
-		}
-		if got := fmt.Sprint(newGrid(cells).heat(false).Values); got != want {
-			t.Errorf("%v gives %s, want %s", rows, got, want)
-		}
+	g := gridOf(2, func(x, y float64) bool { return x != y })
+	if got, want := fmt.Sprint(g.heat("").Values), "[[NaN 0.5 1] [0 NaN 1] [0 0.5 NaN]]"; got != want || g.staggered() {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if !gridOf(4, func(x, y float64) bool { return x == y }).staggered() {
+		t.Error("a diagonal passes for a grid")
 	}
 }

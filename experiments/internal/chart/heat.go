@@ -3,6 +3,8 @@ package chart
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/plots"
 )
@@ -18,8 +20,11 @@ func (r *Report) heatFigures(means view) []figure {
 			settings := without(connection.independent(y), lambdaAxis, relativeAxis, volumeAxis)
 			for _, part := range spread(connection.split(settings...), mostFigures) {
 				rows := part.split(y)
-				if len(rows) >= fewestOnAxis && len(rows[0].values(lambdaAxis)) >= fewestOnAxis {
-					figures = append(figures, r.heatFigure(rows, y))
+				if len(rows) < fewestOnAxis || len(rows[0].values(lambdaAxis)) < fewestOnAxis {
+					continue
+				}
+				if f := r.heatFigure(rows, y); f.Panels != nil {
+					figures = append(figures, f)
 				}
 			}
 		}
@@ -27,44 +32,41 @@ func (r *Report) heatFigures(means view) []figure {
 	return figures
 }
 
+// heatFigure has no panels unless the rows share their values of λ, or of λ/λ₀.
 func (r *Report) heatFigure(rows []view, y axis) figure {
-	var models view
-	for i, row := range rows {
-		sizes := row.split(volumeAxis)
-		rows[i] = sizes[len(sizes)-1]
-		models = append(models, reading{ladder: r.ladderOf(rows[i][0].point)})
+	var shown, models view
+	for _, row := range rows {
+		shown = append(shown, lo.LastOrEmpty(row.split(volumeAxis))...)
+		models = append(models, reading{ladder: r.ladderOf(shown[len(shown)-1].point)})
 	}
-	shown := slices.Concat(rows...)
-	lambdas := shown.values(lambdaAxis)
-	x := selection{view: shown, x: lambdaAxis}.xAxis()
-	levels := shown.values(y)
+	x := selection{view: shown, x: lambdaAxis}
+	if slices.Contains(shown.independent(y), relativeAxis) {
+		x.x = relativeAxis
+	}
 	f := plots.Figure{Title: "Overlap over λ and " + y.label, Subtitle: shown.subtitle(), Columns: 2}
-	var offAxis []string
+	var uncrossed []string
 	for _, estimator := range r.Config.Estimators {
-		var cells []cell
-		for _, m := range shown.named(measure.OverlapMetric(estimator)) {
-			cells = append(cells, cell{m, m.lambda, y.value(m.site)})
-		}
-		if cells == nil {
+		overlaps := shown.named(measure.OverlapMetric(estimator))
+		g, err := newGrid(overlaps, func(m reading) (float64, float64) { return x.place(m), y.value(m.site) })
+		if overlaps == nil || err != nil || g.staggered() {
 			continue
 		}
-		heat := newGrid(cells).heat(x.Log)
-		heat.Label, heat.Max = "mean overlap", 1
-		panel := plots.Panel{Title: estimator, X: x, Y: axisFor(y, levels), Heat: heat}
+		panel := plots.Panel{Title: estimator, X: x.xAxis(), Y: axisFor(y, g.ys), Heat: g.heat("mean overlap")}
+		panel.Heat.Max = 1
 		for _, rung := range coalesced(rungsOf(models, holdsFor(estimator))) {
-			if from, to := rung.extent(); from <= lambdas[len(lambdas)-1] && to >= lambdas[0] {
-				panel.Series = append(panel.Series, rung.series(levels, plots.ErrorBars, true))
-			} else if !slices.Contains(offAxis, rung.Label) {
-				offAxis = append(offAxis, rung.Label)
+			if lines, _ := r.contours(g, rung.Name); lines != nil {
+				lines[0].Label = rung.Label
+				panel.Series = append(panel.Series, lines...)
+			} else {
+				uncrossed = append(uncrossed, rung.Label)
 			}
 		}
 		f.Panels = append(f.Panels, panel)
 	}
 	f.Note = join(" ", "Means of "+trials(shown)+", simulated; summary.csv has their intervals.", r.failuresNote(shown),
-		"Any bars are 95% intervals of thresholds.", rungsNote(rungsOf(models, holdsFor(r.Config.Estimators...))))
-	if offAxis != nil {
-		f.Note += " Off the axis: " + join(", ", offAxis...) + "."
+		heatNote(f.Panels...), rungsNote(rungsOf(models, holdsFor(r.Config.Estimators...))))
+	if uncrossed != nil {
+		f.Note += " No curve among these cells: " + join(", ", lo.Uniq(uncrossed)...) + "."
 	}
-	words := shown.describe(without(shown.axes(), volumeAxis))
-	return figure{Name: fileName("heat-by-"+y.symbol, words), Figure: f}
+	return figure{Name: fileName("heat-by-"+y.symbol, shown.describe(without(shown.axes(), volumeAxis))), Figure: f}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/geosweep/geosweep/harness/sheet"
 	"github.com/geosweep/geosweep/harness/summary"
@@ -39,7 +38,7 @@ func (q *query) numbers(panels []plots.Panel) [][]string {
 // numbers returns the cells of a heat map as the rows of a CSV file.
 func (g grid) numbers() [][]string {
 	rows := [][]string{{"x", "y", "value", "ci_low", "ci_high"}}
-	for _, c := range slices.Concat(g.rows...) {
+	for _, c := range g.cells {
 		var row []string
 		for _, number := range []float64{c.x, c.y, c.value, c.low, c.high} {
 			row = append(row, summary.Number(number))

@@ -171,8 +171,7 @@ func (q *query) dropUndrawable() error {
 	axes := q.readings.varying(without(q.readings.axes(), volumeAxis, lambdaAxis, distanceAxis))
 	for _, dropped := range lo.PartitionBy(q.readings, q.obstacle) {
 		if reason := q.obstacle(dropped[0]); reason != "" {
-			which := join(" with ", "some rows", inventory(dropped, axes))
-			q.warnings = append(q.warnings, fmt.Sprintf("Left out %s: %s.", which, reason))
+			q.warn("Left out %s: %s.", join(" with ", "some rows", inventory(dropped, axes)), reason)
 		}
 	}
 	q.readings = kept

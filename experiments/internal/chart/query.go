@@ -65,6 +65,10 @@ func (r *Report) newQuery(names []string, o Options) (*query, error) {
 	return q, q.filter()
 }
 
+func (q *query) warn(format string, args ...any) {
+	q.warnings = append(q.warnings, fmt.Sprintf(format, args...))
+}
+
 // distinctNames trims the names, and drops empty ones and repeats.
 func distinctNames(names []string) []string {
 	return lo.Compact(lo.Uniq(lo.Map(names, func(name string, _ int) string { return strings.TrimSpace(name) })))
