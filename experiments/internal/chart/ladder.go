@@ -67,7 +67,7 @@ func singleLadder(one view) figure {
 	}
 	panel := rowsPanel(lambdaScale(one), names, rowHeight)
 	for i, row := range rows {
-		series := row.series([]float64{-float64(i + 1)}, plots.Points, true)
+		series := row.inRows(-float64(i + 1))
 		series.Label = "" // the row names it
 		panel.Series = append(panel.Series, series)
 	}
@@ -104,7 +104,7 @@ func ladderComparison(all view) figure {
 		for i := range positions {
 			positions[i] = -float64(i+1) + rowShare*(0.5-(float64(k)+0.5)/float64(len(shown)))
 		}
-		panel.Series = append(panel.Series, rung.series(positions, plots.Points, true))
+		panel.Series = append(panel.Series, rung.inRows(positions...))
 	}
 	panel.Series = append(panel.Series, open)
 	f := ladderPage(models, panel)
@@ -139,24 +139,18 @@ func laddersBy(connection view) []figure {
 	return figures
 }
 
-// ladderPanels draws each part against x. All panels have the same rungs and the same axis of λ.
+// ladderPanels draws each part against x. All panels have the same axis of λ.
 func ladderPanels(parts []view, x axis) plots.Figure {
-	for i, part := range parts {
-		parts[i] = slices.Concat(part.split(x)...)
-	}
 	all := slices.Concat(parts...)
 	f := ladderPage(all)
-	start := 0
 	for _, part := range parts {
 		positions := part.values(x)
 		panel := plots.Panel{X: axisFor(x, positions), Y: lambdaScale(all)}
 		panel.Title = strings.Join(part.describe(all.varying(all.axes())), ", ")
-		for _, rung := range coalesced(rungsOf(all, onLadder)) {
-			rung.Cells = rung.Cells[start : start+len(part)]
-			panel.Series = append(panel.Series, rung.series(positions, plots.ErrorBars, false))
+		for _, rung := range coalesced(rungsOf(slices.Concat(part.split(x)...), onLadder)) {
+			panel.Series = append(panel.Series, rung.series(positions))
 		}
 		f.Panels = append(f.Panels, panel)
-		start += len(part)
 	}
 	return f
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
 	"github.com/geosweep/geosweep/experiments/internal/table"
@@ -33,25 +32,6 @@ func onLadder(t ladder.Threshold) bool {
 	return t.Bounds(ladder.Lower) || t.Bounds(ladder.Upper) || t.Estimator != ""
 }
 
-// finite returns the thresholds that have a place on an axis.
-func (r rung) finite() []ladder.Threshold {
-	return slices.DeleteFunc(slices.Clone(r.Cells), func(t ladder.Threshold) bool {
-		return !t.Decided() || math.IsInf(t.Value, 1)
-	})
-}
-
-// extent returns the ends of the finite intervals. Without any, they are +Inf and 0.
-func (r rung) extent() (least, most float64) {
-	least = math.Inf(1)
-	for _, t := range r.finite() {
-		from, to := t.Range()
-		// An end far from its value would take up most of a log axis.
-		least = min(least, max(from, t.Value/2))
-		most = max(most, min(to, 2*t.Value))
-	}
-	return least, most
-}
-
 // coalesced joins the rungs that are equal in every model, since one would hide the other.
 func coalesced(rungs []rung) []rung {
 	var kept []rung
@@ -70,16 +50,20 @@ func coalesced(rungs []rung) []rung {
 	return kept
 }
 
-// series draws the rung against the given positions of its models. A horizontal one has λ along the x axis.
-func (r rung) series(positions []float64, kind plots.Kind, horizontal bool) plots.Series {
-	s := plots.Series{Label: r.Label, Kind: kind, Horizontal: horizontal}
+// series draws the rung against the given positions of its models.
+func (r rung) series(positions []float64) plots.Series {
+	s := plots.Series{Label: r.Label, Kind: plots.ErrorBars}
 	for i, t := range r.Cells {
 		from, to := t.Range()
 		s.Add(positions[i], t.Value, from, to)
 	}
-	if horizontal {
-		s.X, s.Y = s.Y, s.X
-	}
+	return s
+}
+
+// inRows draws the rung along the x axis, with its models at the given heights.
+func (r rung) inRows(heights ...float64) plots.Series {
+	s := r.series(heights)
+	s.X, s.Y, s.Kind, s.Horizontal = s.Y, s.X, plots.Points, true
 	return s
 }
 
@@ -91,14 +75,18 @@ func lambdaScale(models view) plots.Axis {
 		margin = 1.3 // at each end
 	)
 	least, needed, most := math.Inf(1), 0.0, 0.0
-	for _, r := range rungsOf(models, onLadder) {
-		from, to := r.extent()
-		least, most = min(least, from), max(most, to)
-		if !slices.ContainsFunc(r.Cells, func(t ladder.Threshold) bool { return t.Kind == ladder.Upper }) {
-			needed = max(needed, to)
-		}
-	}
 	for _, m := range models {
+		for _, t := range m.ladder.Largest() {
+			if !onLadder(t) || !t.Decided() || math.IsInf(t.Value, 1) {
+				continue
+			}
+			from, to := t.Range()
+			from, to = max(from, t.Value/2), min(to, 2*t.Value) // a farther end would take up most of the axis
+			least, most = min(least, from), max(most, to)
+			if t.Kind != ladder.Upper {
+				needed = max(needed, to)
+			}
+		}
 		if best := ladder.Solvable(m.ladder.Thresholds); !math.IsInf(best, 1) {
 			needed = max(needed, best)
 		}
@@ -113,16 +101,13 @@ func lambdaScale(models view) plots.Axis {
 func rungsNote(rungs []rung) string {
 	var all []ladder.Threshold
 	for _, r := range rungs {
-		var volumes []float64
-		for _, t := range r.finite() {
-			volumes = append(volumes, t.Point.N)
-		}
-		for _, t := range r.finite() {
+		for _, t := range r.Cells {
 			if t.InOneWindow() {
-				ends := slices.Compact([]string{setting(slices.Min(volumes)), setting(slices.Max(volumes))})
-				t.Label += " at n = " + strings.Join(ends, " to ")
+				t.Label += " at n = " + setting(t.Point.N)
 			}
-			all = append(all, t)
+			if t.Decided() {
+				all = append(all, t)
+			}
 		}
 	}
 	return sources(all)
