@@ -201,8 +201,8 @@ func TestSubtitleShowsFunctionsAsTheyWereWritten(t *testing.T) {
 		`f_in={shape="formula",f="0.9 - r/2",radius=1}`, "f_out.radius=d/4",
 		`distinguish.g={shape="disk",p=0.45,radius=1}`)
 	for _, want := range []string{"formula(0.9 - r/2, radius = 1)", "radius = d/4", "g = disk(p = 0.45, radius = 1)"} {
-		if !strings.Contains(figures[0].Subtitle, want) {
-			t.Errorf("%q does not say %q", figures[0].Subtitle, want)
+		if !strings.Contains(figures[0].Subtitle+figures[0].Note, want) {
+			t.Errorf("%q and %q do not say %q", figures[0].Subtitle, figures[0].Note, want)
 		}
 	}
 }

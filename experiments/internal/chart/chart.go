@@ -31,7 +31,6 @@ type chart struct {
 type canvas struct {
 	selection
 	marked []ladder.Threshold
-	detail string // ends the subtitle
 	remark string // ends the footnote
 }
 
@@ -78,9 +77,8 @@ func (c chart) draw(r *Report, v view) []figure {
 	var figures []figure
 	for _, s := range spread(selections, mostFigures) {
 		page := &canvas{selection: s}
-		f := plots.Figure{Title: c.title, Panels: c.panels(page)}
+		f := plots.Figure{Title: c.title, Subtitle: s.subtitle(), Panels: c.panels(page)}
 		r.colourEstimators(&f)
-		f.Subtitle = join("; ", s.subtitle(), page.detail)
 		f.Note = join(" ", "Means of "+trials(s.view)+", simulated, with 95% intervals.", r.failuresNote(s.view),
 			c.note, sources(page.marked), page.remark,
 			omitted(len(page.split(page.across...)), mostCurves, "curves", "summary.csv"),

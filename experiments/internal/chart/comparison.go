@@ -9,21 +9,13 @@ import (
 
 // comparisonFigures sets each estimator against the first, on the same graphs, in overlap and in time.
 func (r *Report) comparisonFigures(means view) []figure {
-	estimators := r.Config.Estimators
-	if len(estimators) < 2 {
-		return nil
-	}
-	first := estimators[0]
+	var paired view
 	var differences, times []quantity
-	for i, e := range estimators {
-		times = append(times, mean(secondsOf(e), e))
-		if i > 0 {
-			differences = append(differences, mean(measure.DifferenceMetric(e, first).Name, e))
-		}
+	for _, e := range r.Config.Estimators {
+		name := measure.DifferenceMetric(e, r.Config.Estimators[0]).Name // which the first does not have
+		paired = append(paired, means.named(name)...)
+		differences, times = append(differences, mean(name, e)), append(times, mean(secondsOf(e), e))
 	}
-	paired := means.where(func(m reading) bool {
-		return slices.ContainsFunc(differences, func(q quantity) bool { return q.name == m.name })
-	})
 	if paired == nil {
 		return nil
 	}

@@ -28,11 +28,6 @@ func (r *Report) failuresNote(v view) string {
 	return "Some trials of " + join(", ", names...) + " failed, and a point with a failed trial is left out."
 }
 
-// withholds reports whether failed trials have cost a metric some of its means.
-func (r *Report) withholds(metric string) bool {
-	return slices.ContainsFunc(r.Table.Withheld, func(row summary.Row) bool { return row.Metric.Name == metric })
-}
-
 // withholdsBetween reports whether failed trials have cost a curve a mean at some λ between two others. Either may
 // be nil.
 func (r *Report) withholdsBetween(a, b *summary.Row) bool {

@@ -12,8 +12,6 @@ import (
 	"github.com/geosweep/geosweep/plots"
 )
 
-const intervalLabel = "95% interval of a threshold"
-
 // valueText writes a threshold's value as a table does, without its error.
 func valueText(t ladder.Threshold) string {
 	f := table.Round(t)
@@ -35,7 +33,7 @@ type mark struct {
 
 // markOf places a threshold on an axis of λ.
 func markOf(t ladder.Threshold) plots.Mark {
-	m := plots.Mark{Label: t.Label, X: t.Value, IntervalLabel: intervalLabel, Text: t.Label + " = " + valueText(t)}
+	m := plots.Mark{Label: t.Label, X: t.Value, IntervalLabel: "95% interval", Text: t.Label + " = " + valueText(t)}
 	m.Low, m.High = t.Range()
 	return m
 }
@@ -168,8 +166,7 @@ func sources(thresholds []ladder.Threshold) string {
 	var sentences []string
 	for _, sharing := range lo.PartitionBy(thresholds, func(t ladder.Threshold) string { return t.Source }) {
 		var labels []string
-		for _, same := range lo.PartitionBy(sharing, func(t ladder.Threshold) string { return t.Label }) {
-			t := same[0]
+		for _, t := range lo.UniqBy(sharing, func(t ladder.Threshold) string { return t.Label }) {
 			differs := func(other ladder.Threshold) bool { return other.Label == t.Label && other.Source != t.Source }
 			if slices.ContainsFunc(thresholds, differs) {
 				t.Label += " in some models"

@@ -98,7 +98,7 @@ func distinguishPanels(c *canvas) []plots.Panel {
 	const planted, average, given = "planted model", "null, average g", "null, given g"
 	null := func(p *point.Point) spec.Shape { return p.Settings["distinguish"].Shapes["g"] }
 	if null(c.view[0].point).Name != "" {
-		c.detail = "given g = " + shapeText(c.view, null)
+		c.remark = "The given g = " + shapeText(c.view, null) + "."
 	}
 	y := unitAxis("probability of rejecting the null")
 	triples := c.panel("Test on triples", y, mean("triples_power", planted), mean("triples_level", average))

@@ -210,10 +210,7 @@ func (q *query) marks(s selection, curves []curve) ([]mark, error) {
 		if marks == nil {
 			return nil, fmt.Errorf("cannot mark %s: %s", name, q.whyMissing(name, curves[0].view[0].site))
 		}
-		for _, m := range marks {
-			m.IntervalLabel = "95% interval"
-			all = append(all, m)
-		}
+		all = append(all, marks...)
 	}
 	if len(all) > mostMarks {
 		return nil, fmt.Errorf("%d marks are too many to read; the limit is %d. Keep fewer models with --where, "+

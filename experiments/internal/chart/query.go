@@ -49,7 +49,8 @@ func (r *Report) newQuery(names []string, o Options) (*query, error) {
 		if name == secondsName {
 			found = r.mainTimes()
 		}
-		if found == nil && r.withholds(name) {
+		isNamed := func(row summary.Row) bool { return row.Metric.Name == name }
+		if found == nil && slices.ContainsFunc(r.Table.Withheld, isNamed) {
 			return nil, fmt.Errorf("%s has no mean, since some trials failed at each point: see failures.csv", name)
 		}
 		if found == nil {
@@ -79,7 +80,7 @@ func (r *Report) allReadings() view {
 	var all view
 	for i := range r.Points {
 		p := &r.Points[i]
-		all = append(all, r.meansAt(p, &p.Point, func(*summary.Row) bool { return true })...)
+		all = append(all, r.meansAt(p, &p.Point)...)
 	}
 	all = append(all, r.times()...)
 	for _, m := range r.models() {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -58,16 +59,13 @@ func sharedOnce(v view) view {
 }
 
 // meansAt returns the means of a point, each with the given place.
-func (r *Report) meansAt(p *point.Point, place *harness.Point, keep func(*summary.Row) bool) view {
+func (r *Report) meansAt(p *point.Point, place *harness.Point) view {
 	var v view
 	distances := map[string][]float64{} // by measure
 	lambda0 := p.Model.Lambda0()
 	rows := r.Table.At(p.Place())
 	for i := range rows {
 		row := &rows[i]
-		if !keep(row) {
-			continue
-		}
 		m := reading{site: siteAt(p, place), name: row.Metric.Name, label: row.Metric.Label, mean: row}
 		m.lambda, m.lambda0 = row.Lambda, lambda0
 		m.value, m.low, m.high = row.Mean, row.Low, row.High
@@ -84,30 +82,23 @@ func (r *Report) meansAt(p *point.Point, place *harness.Point, keep func(*summar
 	return v
 }
 
-// meansOf returns a measure's means. Only overlap heeds the location noise, so the others keep one level of it,
-// and likewise one value of a program's own param.
+// meansOf returns a measure's means. Only overlap heeds the location noise and the programs' own params, so the others
+// keep one point of those that differ in nothing else: the one with the least noise.
 func (r *Report) meansOf(name string) view {
-	leastNoise := map[string]float64{}
-	for _, p := range r.Points {
-		if least, seen := leastNoise[p.Connection]; !seen || p.LocationNoise < least {
-			leastNoise[p.Connection] = p.LocationNoise
+	points := lo.ToSlicePtr(r.Points)
+	placeOf := func(p *point.Point) *harness.Point { return &p.Point }
+	if name != measure.Overlap.Name {
+		placeOf = func(p *point.Point) *harness.Point {
+			place := p.Shared(p.Point)
+			place.Params = lo.Reject(place.Params, func(q harness.Param, _ int) bool { return q.Name == noiseAxis.column })
+			return &place
 		}
+		slices.SortStableFunc(points, func(p, q *point.Point) int { return cmp.Compare(p.LocationNoise, q.LocationNoise) })
+		points = lo.UniqBy(points, func(p *point.Point) string { return placeOf(p).String() })
 	}
 	var v view
-	seen := map[string]bool{}
-	for i := range r.Points {
-		p := &r.Points[i]
-		place := p.Place()
-		if name != measure.Overlap.Name {
-			place = p.Shared(place)
-			if p.LocationNoise > leastNoise[p.Connection] || seen[place.String()] {
-				continue
-			}
-			seen[place.String()] = true
-			isNoise := func(param harness.Param) bool { return param.Name == noiseAxis.column }
-			place.Params = slices.DeleteFunc(slices.Clone(place.Params), isNoise)
-		}
-		v = append(v, r.meansAt(p, &place, func(row *summary.Row) bool { return row.Measure == name })...)
+	for _, p := range points {
+		v = append(v, r.meansAt(p, placeOf(p)).where(func(m reading) bool { return m.mean.Measure == name })...)
 	}
 	return v
 }

@@ -144,14 +144,10 @@ func (r *Report) MainCurve() string {
 	if means == nil {
 		return ""
 	}
-	curves := means.split(means.independent(means.abscissa(lambdaAxis))...)
-	longest := curves[0]
-	for _, c := range curves {
-		better := cmp.Or(cmp.Compare(len(c), len(longest)), cmp.Compare(c[0].place.N, longest[0].place.N)) > 0
-		if better && c[0].place.Connection == longest[0].place.Connection {
-			longest = c
-		}
-	}
+	first := means.split(connectionAxis)[0]
+	longest := slices.MaxFunc(first.split(first.independent(first.abscissa(lambdaAxis))...), func(a, b view) int {
+		return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a[0].place.N, b[0].place.N))
+	})
 	rows := longest.split(longest.axes()...)
 	q := &query{report: r, readings: slices.Concat(spread(rows, mostRows)...)}
 	t := q.pointTable(q.columns(), false)
