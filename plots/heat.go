@@ -10,7 +10,7 @@ import (
 const (
 	colourBarGap   = 6.0
 	colourBarWidth = 7.0
-	heatShades     = 64
+	heatShades     = 64 // in the colour bar
 )
 
 // heatRamp runs from light to dark in one hue. So it reads in grey, and the curves on it keep their own colours. Its
@@ -21,10 +21,7 @@ var heatRamp = []color.NRGBA{
 
 // heatColour returns the shade at a share of the ramp.
 func heatColour(share float64) color.NRGBA {
-	if math.IsNaN(share) {
-		return white
-	}
-	place := math.Round(min(max(share, 0), 1)*heatShades) / heatShades * float64(len(heatRamp)-1)
+	place := min(max(share, 0), 1) * float64(len(heatRamp)-1)
 	below := min(int(place), len(heatRamp)-2)
 	from, to := heatRamp[below], heatRamp[below+1]
 	mix := func(a, b uint8) uint8 {
@@ -80,12 +77,9 @@ func (d *drawing) heat(a axes, h *Heat) {
 	xs := cellEdges(h.X, a.pageX)
 	ys := cellEdges(h.Y, a.pageY)
 	for j, row := range h.Values {
-		start := 0 // of a run of cells with one shade
 		for i, v := range row {
-			shade := heatColour(values.share(v))
-			if i+1 == len(row) || heatColour(values.share(row[i+1])) != shade {
-				d.tile(a.frame, shade, point{xs[start], ys[j]}, point{xs[i+1], ys[j+1]})
-				start = i + 1
+			if !math.IsNaN(v) {
+				d.tile(a.frame, heatColour(values.share(v)), point{xs[i], ys[j]}, point{xs[i+1], ys[j+1]})
 			}
 		}
 	}

@@ -55,19 +55,12 @@ func linearTicks(from, to float64, limit int) []Tick {
 
 // logTicks takes the logarithms of the axis's ends.
 func logTicks(from, to float64, limit int) []Tick {
-	const (
-		mostWithDigits = 8  // decades that get a minor tick for each digit
-		mostWithPowers = 40 // and for each power of ten
-	)
+	const mostWithMinor = 10 // decades that get minor ticks
 	decades := to - from
 	stride := int(math.Ceil(decades / float64(limit)))
 	labelled := []int{1}
 	if 3*decades <= float64(limit)+1 || decades < 2 {
 		labelled = []int{1, 2, 5}
-	}
-	lastDigit := 9
-	if decades > mostWithDigits {
-		lastDigit = 1
 	}
 	label := Number
 	if from <= -4 || to >= 5 { // more zeros are hard to count
@@ -75,12 +68,12 @@ func logTicks(from, to float64, limit int) []Tick {
 	}
 	var ticks []Tick
 	for power := int(math.Floor(from)); float64(power) <= to; power++ {
-		for digit := 1; digit <= lastDigit; digit++ {
+		for digit := 1; digit <= 9; digit++ {
 			t := Tick{At: float64(digit) * math.Pow10(power)}
 			if power%stride == 0 && slices.Contains(labelled, digit) {
 				t.Label = label(t.At)
 			}
-			if t.Label != "" || decades <= mostWithPowers {
+			if t.Label != "" || decades <= mostWithMinor {
 				ticks = append(ticks, t)
 			}
 		}
