@@ -28,12 +28,20 @@ const (
 // Round gives a threshold the digits that its interval supports. The printed interval holds the true one, and an
 // exact bound is rounded to its safe side.
 func Round(t ladder.Threshold) Figure {
-	const digits = 4
+	const (
+		digits, mostDigits = 4, 8
+		mostRelativeError  = 0.25 // beyond it, value ± error would claim much that the interval excludes
+	)
 	if !t.HasInterval() || t.Value == 0 || math.IsInf(t.Value, 1) || !t.Decided() {
 		return exact(t.Value, t.Kind, digits)
 	}
 	f, unit := scaledFor(t.Value)
-	f.setInterval(t.Value/unit, t.Low/unit, t.High/unit)
+	value, low, high := t.Value/unit, t.Low/unit, t.High/unit
+	if half := max(value-low, high-value); half > mostRelativeError*value {
+		f.setEnds(value, low, high, leadingPower(value)-1)
+	} else { // the error gets two digits if it starts with 1 or 2, where one would change it by up to a half
+		f.setError(value, low, high, max(leadingPower(half/3), leadingPower(value)-mostDigits))
+	}
 	return f
 }
 
@@ -56,7 +64,19 @@ func exact(value float64, kind string, digits int) Figure {
 		return Figure{Value: "0"}
 	}
 	f, unit := scaledFor(math.Abs(value))
-	f.setExact(value/unit, kind, digits)
+	value /= unit
+	round := math.Round
+	switch kind {
+	case ladder.Lower:
+		round = math.Floor
+	case ladder.Upper:
+		round = math.Ceil
+	}
+	last := leadingPower(math.Abs(value)) - digits + 1
+	f.Value = fixed(value, last, round)
+	if printed, _ := strconv.ParseFloat(f.Value, 64); printed == number.Round(value, reliable) && last < 0 {
+		f.Value = strings.TrimSuffix(strings.TrimRight(f.Value, "0"), ".")
+	}
 	return f
 }
 
@@ -93,35 +113,6 @@ func fixed(x float64, last int, round func(float64) float64) string {
 	step := math.Pow10(last)
 	rounded := round(number.Round(x/step, reliable))*step + 0 // −0 becomes 0
 	return strconv.FormatFloat(rounded, 'f', max(0, -last), 64)
-}
-
-func (f *Figure) setExact(value float64, kind string, digits int) {
-	round := math.Round
-	switch kind {
-	case ladder.Lower:
-		round = math.Floor
-	case ladder.Upper:
-		round = math.Ceil
-	}
-	last := leadingPower(math.Abs(value)) - digits + 1
-	f.Value = fixed(value, last, round)
-	if printed, _ := strconv.ParseFloat(f.Value, 64); printed == number.Round(value, reliable) && last < 0 {
-		f.Value = strings.TrimSuffix(strings.TrimRight(f.Value, "0"), ".")
-	}
-}
-
-func (f *Figure) setInterval(value, low, high float64) {
-	const (
-		mostRelativeError = 0.25 // beyond it, value ± error would claim much that the interval excludes
-		mostDigits        = 8
-	)
-	half := max(value-low, high-value)
-	if half > mostRelativeError*value {
-		f.setEnds(value, low, high, leadingPower(value)-1)
-		return
-	}
-	// The error gets two digits if it starts with 1 or 2, where one would change it by up to a half.
-	f.setError(value, low, high, max(leadingPower(half/3), leadingPower(value)-mostDigits))
 }
 
 func (f *Figure) setEnds(value, low, high float64, last int) {
