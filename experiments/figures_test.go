@@ -165,7 +165,7 @@ func TestEachPanelHasItsOwnEstimatorsOnset(t *testing.T) {
 		}
 	}
 	comparison := measureFigures(report, "comparison")[0]
-	if gain, cost := comparison.Panels[0], comparison.Panels[1]; len(gain.Series) != 2 || len(cost.Series) != 4 {
+	if gain, cost := comparison.Panels[0], comparison.Panels[1]; len(gain.Series) != 3 || len(cost.Series) != 4 {
 		t.Errorf("the comparison has %v and %v", gain.Series, cost.Series)
 	}
 }

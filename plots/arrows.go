@@ -24,8 +24,8 @@ func (c curve) leavesFrame(i int) bool {
 	return c.y.exceeds(c.Y[i]) && c.x.covers(c.X[i])
 }
 
-// arrows points to the values beyond the frame, with two heads to infinite ones. It makes way for earlier arrows to
-// about the same place, and returns their tips with its own.
+// arrows points to the values beyond the frame, with two heads to infinite ones. An arrow stands behind earlier
+// ones to about the same place. It returns their tips with its own.
 func (d *drawing) arrows(c curve, tips []point) []point {
 	for i := range c.X {
 		if !c.leavesFrame(i) {
@@ -40,15 +40,12 @@ func (d *drawing) arrows(c curve, tips []point) []point {
 			}
 		}
 		tips = append(tips, tip)
-		var inward point
-		if c.Horizontal { // rows are close together, so their arrows stand one behind another
-			inward.x = math.Copysign(1, tip.x-target.x)
-			tip.x += inward.x * earlier * (arrowLength + arrowGap)
-		} else {
-			inward.y = math.Copysign(1, tip.y-target.y)
-			towardsMiddle := math.Copysign(1, c.frame.left+c.frame.width()/2-tip.x)
-			tip.x += towardsMiddle * earlier * 2 * arrowHalfWidth
+		inward := point{0, math.Copysign(1, tip.y-target.y)}
+		if c.Horizontal {
+			inward = point{math.Copysign(1, tip.x-target.x), 0}
 		}
+		behind := earlier * (arrowLength + arrowGap)
+		tip = point{tip.x + behind*inward.x, tip.y + behind*inward.y}
 		d.arrow(c.style.pen.colour, tip, inward, math.IsInf(c.measured(i), 0))
 	}
 	return tips

@@ -1,6 +1,6 @@
 // Package plots turns plain data into figures fit for a journal.
 //
-// A [Figure] is a grid of panels. A [Panel] is a chart of [Series] with levels, marks and regions, optionally over a
+// A [Figure] is a grid of panels. A [Panel] is a chart of [Series] with marks and regions, optionally over a
 // [Heat] map, or else the picture of a graph, a [Scene]. [Figure.Save] lays the figure out once and writes it as PNG,
 // SVG or PDF; equal figures give equal bytes. A PDF embeds its fonts, and the text of an SVG can be edited.
 //

@@ -26,7 +26,6 @@ type Panel struct {
 	Title   string
 	X, Y    Axis
 	Series  []Series
-	Levels  []Level
 	Marks   []Mark
 	Regions []Region
 	Heat    *Heat  // drawn under the series
@@ -92,12 +91,6 @@ type Series struct {
 func (s *Series) Add(x, y, low, high float64) {
 	s.X, s.Y = append(s.X, x), append(s.Y, y)
 	s.Low, s.High = append(s.Low, low), append(s.High, high)
-}
-
-// Level is a horizontal reference line, named in the legend.
-type Level struct {
-	Label string
-	Y     float64
 }
 
 // Mark is a vertical line, labelled "Label = X" above the panel. It does not

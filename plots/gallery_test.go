@@ -27,10 +27,12 @@ func transition() Figure {
 		Subtitle: "noisy-disk, d = 2, torus; fᵢₙ − fₒᵤₜ ∈ ℝ, 10⁻³",
 		Note:     "Bands are 95% intervals.",
 		Panels: []Panel{{
-			X:      Axis{Label: "intensity λ"},
-			Y:      Axis{Label: "overlap", Max: 1},
-			Series: []Series{sigmoid("n = 250", 2), sigmoid("n = 1000", 4), sigmoid("n = 4000", 8)},
-			Levels: []Level{{"chance", 0.04}},
+			X: Axis{Label: "intensity λ"},
+			Y: Axis{Label: "overlap", Max: 1},
+			Series: []Series{
+				sigmoid("n = 250", 2), sigmoid("n = 1000", 4), sigmoid("n = 4000", 8),
+				{Label: "chance", Kind: Reference, X: []float64{0.5, 5}, Y: []float64{0.04, 0.04}},
+			},
 			Marks: []Mark{
 				{Label: "λ₀", X: 0.53052},
 				{Label: "λ₁", X: 1.8631, Low: 1.6, High: 2.3, IntervalLabel: bar},

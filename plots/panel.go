@@ -68,9 +68,6 @@ func (p Panel) extent() (xs, ys []float64) {
 			xs, ys = append(xs, s.X...), append(ys, s.reach(p.Y.Log)...)
 		}
 	}
-	for _, l := range p.Levels {
-		ys = append(ys, l.Y)
-	}
 	if p.Y.Log {
 		ys = withoutNegligible(ys)
 	}
@@ -118,14 +115,6 @@ func (c *chart) drawData(d *drawing, chosen *styles) (entries []entry) {
 	for i, s := range c.Series {
 		curves[i] = curve{Series: s, axes: c.axes, style: chosen.of(s), halo: c.Heat != nil}
 		entries = append(entries, curves[i].entry())
-	}
-	for _, level := range c.Levels {
-		if c.y.covers(level.Y) {
-			y := c.pageY(level.Y)
-			s := chosen.of(Series{Label: level.Label, Kind: Reference})
-			d.segment(s.pen, point{c.frame.left, y}, point{c.frame.right, y})
-			entries = append(entries, entry{label: level.Label, style: s})
-		}
 	}
 	intervals := d.marks(c.axes, c.Marks, chosen)
 	d.curves(curves)

@@ -35,7 +35,7 @@ func comparisonPanels(c *canvas, differences, times []quantity) []plots.Panel {
 	c.view = slices.Concat(spread(settings, most)...)
 	c.remark = omitted(len(settings), most, "sizes", "summary.csv")
 	gain := c.panel("", plots.Axis{Label: "overlap minus that of " + first}, differences...)
-	gain.Levels = []plots.Level{{Label: "as good as " + first, Y: 0}}
+	gain.Series = append(gain.Series, c.level("as good as "+first, 0))
 	cost := c.panel("", plots.Axis{Label: "seconds for a trial", Log: true}, times...)
 	if cost.Series == nil {
 		return []plots.Panel{gain}

@@ -77,7 +77,7 @@ func flowFigures(r *Report, means view) []figure {
 				c.panel("Limit for any estimator", y, mean("flow_joined", "")),
 			}
 			for i := range panels {
-				panels[i].Levels = []plots.Level{{Label: "guessing", Y: guessing}}
+				panels[i].Series = append(panels[i].Series, c.level("guessing", guessing))
 				panels[i] = c.mark(panels[i], oneOf("lambda1", "lambda1_sdpi"))
 			}
 			return panels
@@ -109,7 +109,7 @@ func distinguishPanels(c *canvas) []plots.Panel {
 	}
 	for i := range panels {
 		level := c.view[0].point.Settings["distinguish"].Numbers["level"]
-		panels[i].Levels = []plots.Level{{Label: "stated level", Y: level}}
+		panels[i].Series = append(panels[i].Series, c.level("stated level", level))
 	}
 	panels = append(panels, c.panel("Triangles", plots.Axis{Label: "triangles at a node", FromZero: true},
 		mean("triangles_planted", planted), mean("triangles_average", average), mean("triangles_given", given)))

@@ -143,6 +143,12 @@ func (s selection) panel(title string, y plots.Axis, quantities ...quantity) plo
 	return p
 }
 
+// level is a dashed line at one height, along all of the selection.
+func (s selection) level(label string, y float64) plots.Series {
+	xs := s.values(s.x)
+	return plots.Series{Label: label, Kind: plots.Reference, X: xs, Y: slices.Repeat([]float64{y}, len(xs))}
+}
+
 // xAxis is logarithmic if the values are spread that way.
 func (s selection) xAxis() plots.Axis {
 	a := axisFor(s.x, s.values(s.x))

@@ -155,29 +155,24 @@ func ownFunctions(v view) string {
 // shapeText writes a function of the view's points as the config gave it, such as "disk(p = b, radius = 1)".
 func shapeText(v view, shapeOf func(*point.Point) spec.Shape) string {
 	shape := shapeOf(v[0].point)
-	differs := func(differ func(other spec.Shape) bool) bool {
-		return slices.ContainsFunc(v, func(m reading) bool { return differ(shapeOf(m.point)) })
-	}
 	var parts []string
 	if shape.Formula != "" {
 		parts = append(parts, formulaText(shape))
 	}
-	for _, key := range slices.Sorted(maps.Keys(shape.Numbers)) {
-		value := shape.Numbers[key]
+	for _, key := range append(slices.Sorted(maps.Keys(shape.Numbers)), slices.Sorted(maps.Keys(shape.Lists))...) {
+		differs := func(m reading) bool {
+			other := shapeOf(m.point)
+			return other.Numbers[key] != shape.Numbers[key] || !slices.Equal(other.Lists[key], shape.Lists[key])
+		}
 		switch {
 		case shape.Text[key] != "":
 			parts = append(parts, key+" = "+abridged(shape.Text[key]))
-		case differs(func(other spec.Shape) bool { return other.Numbers[key] != value }):
+		case slices.ContainsFunc(v, differs):
 			parts = append(parts, key+" varies")
-		default:
-			parts = append(parts, key+" = "+setting(value))
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(shape.Lists)) {
-		if differs(func(other spec.Shape) bool { return !slices.Equal(other.Lists[key], shape.Lists[key]) }) {
-			parts = append(parts, key+" varies")
-		} else {
+		case shape.Lists[key] != nil:
 			parts = append(parts, key+" = "+listText(shape.Lists[key]))
+		default:
+			parts = append(parts, key+" = "+setting(shape.Numbers[key]))
 		}
 	}
 	if parts == nil {
