@@ -37,7 +37,7 @@ func checkSweep(c *cobra.Command, sweep *experiments.Sweep, dir string, workers 
 	for _, p := range sweep.Points {
 		points += len(p.Lambdas)
 	}
-	fmt.Fprintf(w, "%s is valid: %s points, into %s\n", sweep.Config.File, count(points), dir)
+	fmt.Fprintf(w, "%s is valid: %s, into %s\n", sweep.Config.File, counted(points, "point"), dir)
 	forecast, err := sweep.Forecast(c.Context(), dir, workers)
 	if err != nil {
 		return err

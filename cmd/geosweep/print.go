@@ -6,10 +6,10 @@ import (
 	"math"
 	"strings"
 
-	"github.com/samber/lo"
-
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/kballard/go-shellquote"
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/geosweep/geosweep/experiments"
@@ -20,6 +20,9 @@ import (
 const maxListed = 40
 
 func count(n int) string { return humanize.Comma(int64(n)) }
+
+// counted writes "1 trial" or "1,200 trials".
+func counted(n int, noun string) string { return english.Plural(n, noun, "") }
 
 // duration gives two or three digits, in the unit that suits.
 func duration(seconds float64) string {
@@ -103,8 +106,8 @@ func printWritten(c *cobra.Command, files []string) {
 
 func trialsLine(work []harness.Work) string {
 	total := harness.Total(work)
-	line := fmt.Sprintf("%s of %s trials done, %s left",
-		count(total.Wanted-total.Left), count(total.Wanted), count(total.Left))
+	line := fmt.Sprintf("%s of %s done, %s left",
+		count(total.Wanted-total.Left), counted(total.Wanted, "trial"), count(total.Left))
 	if total.Failed > 0 {
 		line += fmt.Sprintf(", of which %s failed", count(total.Failed))
 	}

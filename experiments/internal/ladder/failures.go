@@ -22,7 +22,7 @@ func (e *Evidence) withFailures(t Threshold) Threshold {
 	if failed == 0 || t.Source == "" || math.IsInf(t.Value, 1) { // the last two rest on no trials
 		return t
 	}
-	failures := fmt.Sprintf("%d trials of %s failed, and each λ with a failed trial is left out", failed, t.Estimator)
+	failures := fmt.Sprintf("%s failed in %d of its trials, and each λ with a failed trial is left out", t.Estimator, failed)
 	if t.Decided() {
 		t.Source = joinNotes(t.Source, failures)
 		t.Note = joinNotes(strings.TrimSuffix(t.Note, t.Warning), "")
