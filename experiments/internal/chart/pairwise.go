@@ -23,7 +23,6 @@ var pairwiseChart = chart{
 			errorPanel(c.selection, lambdaAxis, distanceAxis),
 			errorPanel(c.selection, distanceAxis, lambdaAxis),
 		}
-		panels[0].OwnLegend, panels[1].OwnLegend = true, true
 		return append(panels, histogramPanels(c.selection)...)
 	},
 }
@@ -41,10 +40,12 @@ func errorPanel(s selection, x, across axis) plots.Panel {
 			y.Min, y.Max = m.value/headroom, 1
 		}
 	}
-	return s.panel("Error against "+x.symbol, y,
+	p := s.panel("Error against "+x.symbol, y,
 		quantity{"pairwise_error", "", plots.Points},
 		reference("pairwise_error_exact", "exact tail"),
 		reference("pairwise_error_chernoff", "Chernoff"))
+	p.OwnLegend = true
+	return p
 }
 
 // histogramPanels shows the counts at the middle λ beside their Poisson laws, if there are any.
@@ -61,11 +62,12 @@ func histogramPanels(s selection) []plots.Panel {
 	same := v.named("pairwise_same_formula")[0].value
 	different := v.named("pairwise_different_formula")[0].value
 	return []plots.Panel{{
-		Title:  fmt.Sprintf("Counts at λ = %s, r = %s", setting(width.lambda), setting(width.distance)),
-		X:      plots.Axis{Label: "common neighbours"},
-		Y:      plots.Axis{Label: "share of pairs"},
-		Marks:  []plots.Mark{{Label: "threshold", X: detect.PairThreshold(same, different)}},
-		Series: append(histogram(v, "same", same, width.value), histogram(v, "different", different, width.value)...),
+		Title:     fmt.Sprintf("Counts at λ = %s, r = %s", setting(width.lambda), setting(width.distance)),
+		X:         plots.Axis{Label: "common neighbours"},
+		Y:         plots.Axis{Label: "share of pairs"},
+		OwnLegend: true,
+		Marks:     []plots.Mark{{Label: "threshold", X: detect.PairThreshold(same, different)}},
+		Series:    append(histogram(v, "same", same, width.value), histogram(v, "different", different, width.value)...),
 	}}
 }
 
