@@ -64,16 +64,13 @@ func (a axes) arrangeMarks(marks []Mark) markLayout {
 		}
 	}
 	l.fillRows(a.frame)
-	l.remarks = append(listing("Marked", values), listing("Off the axis", offAxis)...)
-	return l
-}
-
-// listing returns a sentence with the items, if there are any.
-func listing(heading string, items []string) []string {
-	if items == nil {
-		return nil
+	if values != nil {
+		l.remarks = append(l.remarks, "Marked: "+strings.Join(values, ", ")+".")
 	}
-	return []string{heading + ": " + strings.Join(items, ", ") + "."}
+	if offAxis != nil {
+		l.remarks = append(l.remarks, "Off the axis: "+strings.Join(offAxis, ", ")+".")
+	}
+	return l
 }
 
 // fillRows puts as many captions in each row as fit.

@@ -2,16 +2,16 @@ package table
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode/utf8"
 
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
 )
 
-// terminalWidth is the most columns that a line of a table takes, unless a single cell needs more.
-const terminalWidth = 100
+// tooWide matches a line of over 100 columns, which a table has only if a single cell needs them.
+var tooWide = regexp.MustCompile(`.{101}`)
 
 // Text writes the table for a terminal. One that is too wide is cut into parts, each with the keys.
 func (t Table) Text() string {
@@ -19,7 +19,7 @@ func (t Table) Text() string {
 	fields := t.filled().Fields
 	for len(fields) > 0 || parts == nil {
 		count := len(fields)
-		for count > 1 && tooWide(t.part(fields[:count])) {
+		for count > 1 && tooWide.MatchString(t.part(fields[:count])) {
 			count--
 		}
 		parts, fields = append(parts, t.part(fields[:count])), fields[count:]
@@ -31,12 +31,6 @@ func (t Table) part(fields []Field) string {
 	t.Fields = fields
 	heading := func(name, _ string) string { return oneLine(name) }
 	return aligned(t.grid(style{heading: heading, text: oneLine, figure: Figure.String}))
-}
-
-func tooWide(text string) bool {
-	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
-		return utf8.RuneCountInString(line) > terminalWidth
-	})
 }
 
 func aligned(grid [][]string) string {
