@@ -9,7 +9,6 @@ import (
 	"github.com/geosweep/geosweep/experiments/internal/folder"
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
 	"github.com/geosweep/geosweep/experiments/internal/point"
-	"github.com/geosweep/geosweep/experiments/internal/program"
 	"github.com/geosweep/geosweep/experiments/internal/search"
 	"github.com/geosweep/geosweep/harness"
 )
@@ -47,66 +46,33 @@ type BoundsOptions struct {
 // Bounds finds the ladder of thresholds for each model of the sweep, reusing the trials that dir holds, and writes
 // the folder's tables and figures. The sweep needs no λ, n or trials. If ctx ends or some trials fail, it still
 // writes them, and returns the report along with the error.
-func (s *Sweep) Bounds(ctx context.Context, dir string, options BoundsOptions) (report *Report, err error) {
+func (s *Sweep) Bounds(ctx context.Context, dir string, options BoundsOptions) (*Report, error) {
 	if _, err := s.boundsRequest(options); err != nil {
 		return nil, err
 	}
-	if err := folder.Check(dir); err != nil {
+	if err := s.programs.Start(ctx); err != nil { // their searches come last, so a fault would show late
 		return nil, err
 	}
-	ctx, endPrograms := program.Keep(ctx)
-	defer endPrograms()
-	if err := s.programs.CheckStart(ctx); err != nil {
-		return nil, err
-	}
-	journal, err := harness.Open(dir, options.Shard)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = cmp.Or(err, journal.Close()) }()
-	if s, err = s.rechecked(ctx, dir, options.Options); err != nil {
-		return nil, err
-	}
-	bounds, replaced, err := s.askBounds(dir, options)
-	if err != nil {
-		return nil, err
-	}
-
-	schedule := search.Schedule{
-		Dir:           dir,
-		Folder:        journal,
-		Plan:          bounds.Plan,
-		Options:       options.Options,
-		Shard:         options.Shard,
-		CertifyTime:   options.Certify,
-		CertifyStages: options.certifyStages,
-		Starting:      options.Starting,
-	}
-	if err := schedule.Run(ctx, searches(bounds.Request, options)); err != nil {
-		return nil, err
-	}
-	stopped := cmp.Or(context.Cause(ctx), s.recheckRestarted(ctx, dir, options.Options))
-	if options.NoReport {
-		report = newReport(dir, folder.Plans{Bounds: bounds})
-		report.Progress, report.Replaced = schedule.Progress, replaced
-		return report, stopped
-	}
-
-	plans, err := folder.Load(dir)
-	if err != nil {
-		return nil, err
-	}
-	bounds.Plan.Merge(plans.Bounds.Plan) // what other shards have stored meanwhile
-	plans.Bounds = bounds                // its points have the estimators themselves, and not only their names
-	report = newReport(dir, plans)
-	report.Progress, report.Replaced = schedule.Progress, replaced
-	if err := report.write(options.Formats); err != nil {
-		return nil, err
-	}
-	if harness.Total(report.SearchWork).Failed == 0 {
-		return report, stopped
-	}
-	return report, cmp.Or(stopped, report.failure())
+	run := RunOptions{Options: options.Options, Shard: options.Shard, Formats: options.Formats, NoReport: options.NoReport}
+	return s.fill(ctx, dir, run, func(ctx context.Context, s *Sweep, journal *harness.Folder, r *Report) error {
+		bounds, replaced, err := s.askBounds(dir, options)
+		if err != nil {
+			return err
+		}
+		schedule := search.Schedule{
+			Dir:           dir,
+			Folder:        journal,
+			Plan:          bounds.Plan,
+			Options:       options.Options,
+			Shard:         options.Shard,
+			CertifyTime:   options.Certify,
+			CertifyStages: options.certifyStages,
+			Starting:      options.Starting,
+		}
+		err = schedule.Run(ctx, searches(bounds.Request, options))
+		r.Replaced, r.Progress = replaced, schedule.Progress
+		return cmp.Or(err, context.Cause(ctx))
+	})
 }
 
 func (s *Sweep) boundsRequest(options BoundsOptions) (ladder.Request, error) {
@@ -117,9 +83,6 @@ func (s *Sweep) boundsRequest(options BoundsOptions) (ladder.Request, error) {
 	if !inRange && asked.Precision != 0 {
 		return request, harness.BadInput("precision %g: use a relative half-width from %g to %g",
 			asked.Precision, minPrecision, maxPrecision)
-	}
-	if err := CheckFormats(options.Formats); err != nil {
-		return request, err
 	}
 	if asked.ExplicitEstimators { // only their half_ thresholds use the config's windows
 		return request, cmp.Or(s.checkWindows(), s.checkPoints(checkEstimators))
@@ -150,9 +113,6 @@ func (s *Sweep) SaveBounds(dir string, options BoundsOptions) (replaced string, 
 func (s *Sweep) askBounds(dir string, options BoundsOptions) (bounds folder.Bounds, replaced string, err error) {
 	request, err := s.boundsRequest(options)
 	if err != nil {
-		return bounds, "", err
-	}
-	if err := folder.Check(dir); err != nil {
 		return bounds, "", err
 	}
 	if bounds, replaced, err = folder.Ask(dir, request, options.Shard); err != nil {

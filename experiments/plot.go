@@ -2,7 +2,6 @@ package experiments
 
 import (
 	"github.com/geosweep/geosweep/experiments/internal/chart"
-	"github.com/geosweep/geosweep/experiments/internal/folder"
 	"github.com/geosweep/geosweep/experiments/internal/output"
 	"github.com/geosweep/geosweep/experiments/internal/table"
 	"github.com/geosweep/geosweep/harness"
@@ -14,11 +13,7 @@ import (
 
 // Read returns the report of an output folder, with its Table and Thresholds. It writes and simulates nothing.
 func Read(dir string) (*Report, error) {
-	plans, err := folder.Load(dir)
-	if err != nil {
-		return nil, err
-	}
-	r := newReport(dir, plans)
+	r := &Report{Dir: dir}
 	return r, r.derive()
 }
 

@@ -87,12 +87,9 @@ func (s *Sweep) rechecked(ctx context.Context, dir string, options harness.Optio
 	return &revised, revised.makePlan()
 }
 
-// recheckRestarted ends a run. A process that replaced a failed one may have imported edited code, and if so the
-// folder moves on to a new version, so that no report mixes the two.
+// recheckRestarted ends a run with failures. A process that replaced a failed one may have imported edited code, and if
+// so the folder moves on to a new version, so that no report mixes the two.
 func (s *Sweep) recheckRestarted(ctx context.Context, dir string, options harness.Options) error {
-	if !program.Restarted(ctx) {
-		return nil
-	}
 	ctx, endPrograms := program.Keep(ctx) // the old processes would answer with the old code
 	defer endPrograms()
 	now, stopped := s.rechecked(ctx, dir, options)

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -60,7 +61,7 @@ type Report struct {
 
 	plans      folder.Plans
 	ladders    []ladder.Ladder
-	mostValues int
+	mostValues int // if not reportValues
 }
 
 // Limits on the values that a report holds in memory, at eight bytes each. The lower one keeps the memory
@@ -70,13 +71,20 @@ const (
 	refreshValues = 1_000_000
 )
 
-func newReport(dir string, plans folder.Plans) *Report {
+// load reads the folder's plans, with the current version of each of the user's estimators.
+func (r *Report) load() error {
+	plans, err := folder.Load(r.Dir)
+	if err != nil {
+		return err
+	}
 	main := plans.Sweep.Request
 	if main.Config == nil {
 		main = plans.Bounds.Request
 	}
-	points := describePoints(main.Points)
-	return &Report{Dir: dir, Config: main.Config, Points: points, plans: plans, mostValues: reportValues}
+	r.Config, r.Points = main.Config, describePoints(main.Points)
+	r.mostValues = cmp.Or(r.mostValues, reportValues)
+	r.plans, err = plans.Current(r.Dir)
+	return err
 }
 
 // HasSweep reports whether the folder has a sweep, and not only bounds.
@@ -84,7 +92,7 @@ func (r *Report) HasSweep() bool { return r.plans.Sweep.Config != nil }
 
 // read fills in how far the trials are. It returns those of the sweep, or else of the bounds, and the searches' apart.
 func (r *Report) read(keep, keepSearched harness.Keep) (main *harness.Results, searched *search.Findings, err error) {
-	if r.plans, err = r.plans.Current(r.Dir); err != nil {
+	if err := r.load(); err != nil {
 		return nil, nil, err
 	}
 	if searched, err = r.plans.Findings(keepSearched, r.Dir); err != nil {

@@ -31,19 +31,37 @@ type RunOptions struct {
 
 // Run runs the trials that dir lacks, then writes its tables and figures. If ctx ends or some trials fail, it still
 // writes them, and returns the report along with the error.
-func (s *Sweep) Run(ctx context.Context, dir string, options RunOptions) (report *Report, err error) {
+func (s *Sweep) Run(ctx context.Context, dir string, options RunOptions) (*Report, error) {
 	if s.plan == nil {
 		return nil, errIncomplete
-	}
-	if err := CheckFormats(options.Formats); err != nil {
-		return nil, err
 	}
 	for i := range s.plan.Cells {
 		if err := s.plan.Cells[i].Fits(cmp.Or(options.Memory, harness.MemoryBudget())); err != nil {
 			return nil, harness.BadInput("%s: %w", s.Config.File, err)
 		}
 	}
-	if err := folder.Check(dir); err != nil {
+	return s.fill(ctx, dir, options, func(ctx context.Context, s *Sweep, journal *harness.Folder, r *Report) (err error) {
+		if r.Replaced, err = s.Save(dir); err != nil {
+			return err
+		}
+		if !options.NoReport {
+			// A refresh that fails must not end the run. The last report meets the same fault, and returns it.
+			refresh := func() { _ = (&Report{Dir: dir, mostValues: refreshValues}).write(options.Formats) }
+			stop := periodically(cmp.Or(options.Refresh, refreshEvery), refresh)
+			defer stop()
+		}
+		r.Progress, err = journal.Run(ctx, s.plan, options.Options)
+		return err
+	})
+}
+
+// task saves what a sweep asks of a folder, and runs those trials into its journal. It sets the report's Replaced
+// and Progress.
+type task func(context.Context, *Sweep, *harness.Folder, *Report) error
+
+// fill claims a shard of dir, does a task there with the programs as they are now, and reports the whole folder.
+func (s *Sweep) fill(ctx context.Context, dir string, options RunOptions, do task) (_ *Report, err error) {
+	if err := cmp.Or(CheckFormats(options.Formats), folder.Check(dir)); err != nil {
 		return nil, err
 	}
 	journal, err := harness.Open(dir, options.Shard)
@@ -56,51 +74,26 @@ func (s *Sweep) Run(ctx context.Context, dir string, options RunOptions) (report
 	if s, err = s.rechecked(ctx, dir, options.Options); err != nil {
 		return nil, err
 	}
-	replaced, err := s.Save(dir)
-	if err != nil {
-		return nil, err
-	}
 
-	stopRefreshing := func() {}
-	if !options.NoReport {
-		// A refresh that fails must not end the run. The last report meets the same fault, and returns it.
-		refresh := func() { _, _ = s.report(dir, options.Formats, refreshValues) }
-		stopRefreshing = periodically(cmp.Or(options.Refresh, refreshEvery), refresh)
-	}
-	progress, stopped := journal.Run(ctx, s.plan, options.Options)
-	stopRefreshing()
+	r := &Report{Dir: dir}
+	stopped := do(ctx, s, journal, r)
 	if stopped != nil && !errors.Is(stopped, context.Cause(ctx)) {
 		return nil, stopped
 	}
-	stopped = cmp.Or(stopped, s.recheckRestarted(ctx, dir, options.Options))
-
+	if r.Progress.Failed > 0 {
+		stopped = cmp.Or(stopped, s.recheckRestarted(ctx, dir, options.Options))
+	}
 	if options.NoReport {
-		report = newReport(dir, folder.Plans{Sweep: s.stored()})
-		report.Plan, report.Progress, report.Replaced = s.plan, progress, replaced
-		return report, cmp.Or(stopped, failedTrials(progress.Failed, "run `geosweep report` for the causes"))
+		return r, cmp.Or(stopped, failedTrials(r.Progress.Failed, "run `geosweep report` for the causes"))
 	}
-	if report, err = s.report(dir, options.Formats, reportValues); err != nil {
+	if err := r.write(options.Formats); err != nil {
 		return nil, err
 	}
-	report.Progress, report.Replaced = progress, replaced
-	if progress.Failed == 0 {
-		return report, stopped
+	if r.Progress.Failed == 0 {
+		return r, stopped
 	}
-	return report, cmp.Or(stopped, report.failure())
+	return r, cmp.Or(stopped, r.failure())
 }
-
-// report writes the folder's report with this sweep, whatever other shards have saved since.
-func (s *Sweep) report(dir string, formats []string, mostValues int) (*Report, error) {
-	bounds, err := folder.LoadBounds(dir)
-	if err != nil {
-		return nil, err
-	}
-	r := newReport(dir, folder.Plans{Sweep: s.stored(), Bounds: bounds})
-	r.mostValues = mostValues
-	return r, r.write(formats)
-}
-
-func (s *Sweep) stored() folder.Sweep { return folder.Sweep{Request: s.request(), Plan: s.plan} }
 
 // Save records the sweep in an output folder, which is all that [Status] and [Rebuild] need. [Sweep.Run] does so itself.
 // It returns what [Report.Replaced] would hold.
@@ -108,7 +101,7 @@ func (s *Sweep) Save(dir string) (replaced string, err error) {
 	if s.plan == nil {
 		return "", errIncomplete
 	}
-	if replaced, err = s.stored().Save(dir); err != nil {
+	if replaced, err = folder.SaveSweep(dir, s.Config, *s.plan); err != nil {
 		return "", err
 	}
 	return replaced, s.noteRevisions(dir)

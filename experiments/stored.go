@@ -10,21 +10,15 @@ import (
 
 // Status returns how far the work in an output folder is, also while it runs. The report has no Table or Thresholds.
 func Status(dir string) (*Report, error) {
-	r, err := openTrials(dir)
-	if err != nil {
-		return nil, err
-	}
-	_, _, err = r.read(harness.KeepCounts, harness.KeepCounts)
+	r := &Report{Dir: dir}
+	_, _, err := r.read(harness.KeepCounts, harness.KeepCounts)
 	return r, err
 }
 
 // Export writes every trial's values in an output folder as CSV: those of its sweep, then those of its bounds. The
 // report is as that of [Status].
 func Export(w io.Writer, dir string) (*Report, error) {
-	r, err := openTrials(dir)
-	if err != nil {
-		return nil, err
-	}
+	r := &Report{Dir: dir}
 	main, searched, err := r.read(harness.KeepValues, harness.KeepValues)
 	if err != nil {
 		return nil, err
@@ -41,26 +35,12 @@ func Rebuild(dir string, others, formats []string) (*Report, error) {
 	if err := CheckFormats(formats); err != nil {
 		return nil, err
 	}
-	if len(others) > 0 {
-		if err := folder.Merge(dir, others); err != nil {
-			return nil, err
-		}
-	}
-	plans, err := folder.Load(dir)
-	if err != nil {
+	if err := folder.Merge(dir, others); err != nil {
 		return nil, err
 	}
-	r := newReport(dir, plans)
+	r := &Report{Dir: dir}
 	if err := r.write(formats); err != nil {
 		return nil, err
 	}
 	return r, r.failure()
-}
-
-func openTrials(dir string) (*Report, error) {
-	plans, err := folder.LoadTrials(dir)
-	if err != nil {
-		return nil, err
-	}
-	return newReport(dir, plans), nil
 }

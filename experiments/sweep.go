@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/geosweep/geosweep/configs"
 	"github.com/geosweep/geosweep/experiments/detect"
 	"github.com/geosweep/geosweep/experiments/internal/forecast"
-	"github.com/geosweep/geosweep/experiments/internal/ladder"
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/point"
 	"github.com/geosweep/geosweep/experiments/internal/program"
@@ -126,8 +126,6 @@ func (s *Sweep) makePlan() error {
 	return err
 }
 
-func (s *Sweep) request() ladder.Request { return ladder.Request{Config: s.Config, Points: s.points} }
-
 // Single returns the sweep's only point, and refuses a sweep that has several.
 func (s *Sweep) Single() (Point, error) {
 	_, err := s.Config.Single()
@@ -151,9 +149,14 @@ func (s *Sweep) Forecast(ctx context.Context, dir string, workers int) (Forecast
 	if s.plan == nil {
 		return Forecast{}, errIncomplete
 	}
-	asking, endPrograms := program.Keep(ctx)
-	s, err := s.rechecked(asking, dir, harness.Options{Workers: workers})
-	endPrograms()
+	ctx, endPrograms := program.Keep(ctx)
+	defer endPrograms()
+	began := time.Now()
+	if err := s.programs.Start(ctx); err != nil { // so that no pilot's time includes that
+		return Forecast{}, err
+	}
+	startUp := time.Since(began)
+	s, err := s.rechecked(ctx, dir, harness.Options{Workers: workers})
 	if err != nil {
 		return Forecast{}, err
 	}
@@ -162,5 +165,6 @@ func (s *Sweep) Forecast(ctx context.Context, dir string, workers int) (Forecast
 		return Forecast{}, err
 	}
 	f, err := forecast.New(ctx, results.Work(), s.points, workers)
+	f.Seconds += startUp.Seconds() // the workers start their programs side by side
 	return Forecast(f), err
 }

@@ -11,12 +11,13 @@ import (
 
 // Merge copies the journals of other folders into dir. Where dir has no sweep or no bounds, it takes those of the
 // first folder that has them. Of plans that differ only by rounding, it keeps the same one in any order.
+// It refuses a folder that would be left without a plan.
 func Merge(dir string, others []string) error {
-	if err := Check(dir); err != nil {
+	plans, err := Load(dir)
+	if len(others) == 0 || err != nil && !errors.Is(err, ErrEmpty) {
 		return err
 	}
-	plans, err := Load(dir)
-	if err != nil && !errors.Is(err, ErrEmpty) {
+	if err := Check(dir); err != nil {
 		return err
 	}
 	var sweepFrom, boundsFrom string

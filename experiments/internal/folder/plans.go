@@ -3,6 +3,7 @@
 package folder
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -46,53 +47,38 @@ type Plans struct {
 }
 
 // Load reads a folder's plans. They name each cell's trials, so they open whatever has become of the experiments since.
-func Load(dir string) (Plans, error) {
-	p, err := LoadTrials(dir)
-	if err != nil {
-		return p, err
-	}
-	return p, p.Sweep.buildPoints()
-}
-
-// LoadTrials is [Load] for a caller that wants only the trials. It may leave out the sweep's points, which are costly.
-func LoadTrials(dir string) (p Plans, err error) {
+func Load(dir string) (p Plans, err error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return p, harness.BadInput("%s is a file: give the output folder of a run", dir)
 	}
-	p.Sweep.Plan, p.Sweep.Config, err = loadPlan(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		p.Sweep.Plan = &harness.Plan{}
-	} else if err != nil {
+	plan, config, err := loadPlan(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return p, withRepair(err, "run")
+	}
+	p.Sweep.Plan = cmp.Or(plan, &harness.Plan{})
+	if p.Sweep.Request, err = withPoints(config); err != nil {
 		return p, err
 	}
-	if p.Bounds, err = LoadBounds(dir); err != nil {
-		return p, err
+	searched, err := search.LoadPlan(dir)
+	if err != nil {
+		return p, withRepair(err, "bounds")
 	}
-	if p.Bounds.Config != nil {
-		return p, p.Sweep.buildPoints()
-	}
-	if p.Sweep.Config == nil {
+	p.Bounds, err = newBounds(searched)
+	if config == nil && searched.Config == nil {
 		return p, harness.BadInput("%s %w", dir, ErrEmpty)
 	}
-	return p, nil
-}
-
-func (s *Sweep) buildPoints() (err error) {
-	if s.Config != nil && s.Points == nil {
-		s.Request, err = withPoints(s.Config)
-	}
-	return err
+	return p, err
 }
 
 func loadPlan(dir string) (*harness.Plan, *spec.Config, error) {
 	path := filepath.Join(dir, planFile)
 	plan, err := harness.LoadPlan(path)
 	if err != nil {
-		return nil, nil, withRepair(err, "run")
+		return nil, nil, err
 	}
 	config := &spec.Config{File: path}
 	if err := json.Unmarshal(plan.Config, config); err != nil {
-		return nil, nil, withRepair(harness.BadInput("%s %w: %w", path, harness.ErrDamaged, err), "run")
+		return nil, nil, harness.BadInput("%s %w: %w", path, harness.ErrDamaged, err)
 	}
 	migrateKinds(plan)
 	return plan, config, nil
@@ -107,28 +93,18 @@ func withRepair(err error, command string) error {
 		err, command)
 }
 
-// LoadBounds reads what the bounds command has done in the folder, if anything.
-func LoadBounds(dir string) (Bounds, error) {
-	plan, err := search.LoadPlan(dir)
-	if err != nil {
-		return Bounds{}, withRepair(err, "bounds")
-	}
-	return newBounds(plan)
-}
-
 func newBounds(plan *search.Plan) (Bounds, error) {
-	if plan.Config == nil {
-		return Bounds{Plan: plan}, nil
-	}
 	request, err := withPoints(plan.Config)
-	if err != nil {
-		return Bounds{}, err
+	if err == nil && plan.Config != nil {
+		ladder.Migrate(plan, request)
 	}
-	ladder.Migrate(plan, request)
-	return Bounds{request, plan}, nil
+	return Bounds{request, plan}, err
 }
 
 func withPoints(config *spec.Config) (ladder.Request, error) {
+	if config == nil {
+		return ladder.Request{}, nil
+	}
 	points, err := point.All(config, nil, point.Shapes{})
 	return ladder.Request{Config: config, Points: points}, err
 }

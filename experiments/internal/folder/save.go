@@ -32,11 +32,10 @@ func Check(dir string) error {
 	return err
 }
 
-// Save makes this the folder's sweep. If that takes an earlier sweep's rows out of the tables, it keeps that sweep's
+// SaveSweep makes this the folder's sweep. If that takes an earlier sweep's rows out of the tables, it keeps that sweep's
 // config, and returns its path.
-func (s Sweep) Save(dir string) (replaced string, err error) {
-	plan := *s.Plan
-	if plan.Config, err = json.Marshal(s.Config); err != nil {
+func SaveSweep(dir string, config *spec.Config, plan harness.Plan) (replaced string, err error) {
+	if plan.Config, err = json.Marshal(config); err != nil {
 		return "", err
 	}
 	if err := Check(dir); err != nil {
@@ -49,16 +48,19 @@ func (s Sweep) Save(dir string) (replaced string, err error) {
 			return "", err
 		}
 	}
-	losesRows := isPlan && !hasRowsOf(s.Config, earlier)
-	if replaced, err = saveConfig(dir, configFile, stamped(s.Config, "run"), losesRows); err != nil {
+	losesRows := isPlan && !hasRowsOf(config, earlier)
+	if replaced, err = saveConfig(dir, configFile, stamped(config, "run"), losesRows); err != nil {
 		return "", err
 	}
 	return replaced, plan.Save(filepath.Join(dir, planFile))
 }
 
 // Ask makes a request the folder's last of the bounds command, and saves it. The records of earlier ones stay, as far
-// as they can be read. It also returns what [Sweep.Save] does.
+// as they can be read. It also returns what [SaveSweep] does.
 func Ask(dir string, request ladder.Request, shard harness.Shard) (b Bounds, replaced string, err error) {
+	if err := Check(dir); err != nil {
+		return b, "", err
+	}
 	plan, err := search.LoadPlan(dir)
 	damaged := errors.Is(err, harness.ErrDamaged)
 	if err != nil && !damaged {

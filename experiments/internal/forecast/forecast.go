@@ -14,7 +14,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/geosweep/geosweep/experiments/internal/point"
-	"github.com/geosweep/geosweep/experiments/internal/program"
 	"github.com/geosweep/geosweep/harness"
 )
 
@@ -47,8 +46,6 @@ type load struct {
 // New forecasts the work that is left. Times come from the journal or else from a few pilot trials in smaller
 // windows, since cost is linear in the volume.
 func New(ctx context.Context, work []harness.Work, points []point.Point, workers int) (Forecast, error) {
-	ctx, end := program.Keep(ctx)
-	defer end()
 	processors := runtime.GOMAXPROCS(0)
 	f := Forecast{Work: work, Workers: cmp.Or(workers, processors), Seconds: baseSeconds, Bytes: baseBytes}
 	budget := harness.MemoryBudget()
@@ -75,7 +72,6 @@ func New(ctx context.Context, work []harness.Work, points []point.Point, workers
 			return f, err
 		}
 	}
-	f.Seconds += program.StartUp(ctx).Seconds() // the workers start their programs side by side
 	return f, nil
 }
 

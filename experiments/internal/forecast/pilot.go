@@ -10,7 +10,6 @@ import (
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/point"
-	"github.com/geosweep/geosweep/experiments/internal/program"
 	"github.com/geosweep/geosweep/harness"
 )
 
@@ -95,15 +94,9 @@ func timeTrials(ctx context.Context, cell harness.Cell) (setUp, each time.Durati
 	defer cancel()
 	values := make([]float64, len(cell.Lambdas)*len(cell.Metrics))
 	start = time.Now()
-	earlierStartUp := program.StartUp(ctx)
 	err = trial(ctx, 0, cell.Lambdas, values)
-	first := time.Since(start)
-	if err != nil {
+	if first := time.Since(start); err != nil || first >= pilotEnough {
 		return setUp, first, err
-	}
-	first -= program.StartUp(ctx) - earlierStartUp
-	if first >= pilotEnough {
-		return setUp, first, nil
 	}
 
 	start = time.Now()

@@ -16,11 +16,9 @@ type pool struct {
 	stop context.CancelCauseFunc
 	busy sync.WaitGroup
 
-	mu        sync.Mutex
-	closed    bool
-	programs  map[*runner]*state
-	hasFailed bool          // some process has
-	startUp   time.Duration // of all its processes
+	mu       sync.Mutex
+	closed   bool
+	programs map[*runner]*state
 }
 
 // state is what a pool holds of one program.
@@ -37,25 +35,6 @@ func Keep(ctx context.Context) (_ context.Context, end func()) {
 	p := &pool{programs: map[*runner]*state{}}
 	ctx, p.stop = context.WithCancelCause(ctx)
 	return context.WithValue(ctx, poolKey{}, p), p.close
-}
-
-// StartUp returns the time that programs have taken to start under a context from [Keep].
-func StartUp(ctx context.Context) time.Duration {
-	p, kept := ctx.Value(poolKey{}).(*pool)
-	if !kept {
-		return 0
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.startUp
-}
-
-// Restarted reports whether a process has failed under a context from [Keep], so that another may have taken its place.
-func Restarted(ctx context.Context) bool {
-	p := ctx.Value(poolKey{}).(*pool)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.hasFailed
 }
 
 func (p *pool) close() {
@@ -103,7 +82,6 @@ func (r *runner) use(ctx context.Context, work func(*process) error) (err error)
 		s.idle = append(s.idle, process)
 		s.hasAnswered = true
 	} else if ctx.Err() == nil { // otherwise the failure is not the program's
-		p.hasFailed = true
 		p.stopFor(r, s.failed(attempt, time.Since(began)), err)
 	}
 	return err
@@ -128,12 +106,10 @@ func (p *pool) borrow(r *runner, isRetry bool) (idle *process, _ *attempt) {
 func (p *pool) launch(ctx context.Context, r *runner, a *attempt) (*process, error) {
 	began := time.Now()
 	process, err := r.launch(ctx)
-	took := time.Since(began)
-	harness.Untimed(ctx, took)
+	harness.Untimed(ctx, time.Since(began))
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.startUp += took
 	switch {
 	case err == nil:
 		p.programs[r].failedStarts = 0

@@ -190,15 +190,20 @@ func TestAnEditDuringARunStopsItAtTheNextStart(t *testing.T) {
 	}
 }
 
-func TestStartUpIsCountedApart(t *testing.T) {
-	const startUp = 200 * time.Millisecond
-	e := shell(t, "sleep 0.2; "+loop, time.Minute)
+func TestAStartedProgramTakesTheFirstGraph(t *testing.T) {
+	t.Chdir(t.TempDir())
+	set, err := NewSet([]Program{{Name: "mine", Command: []string{"sh", "-c", "echo started >>log; " + loop}}})
+	if err != nil {
+		t.Fatal(err)
+	}
 	ctx := keep(t)
-	mustLabel(ctx, t, e)
-	first := StartUp(ctx)
-	mustLabel(ctx, t, e)
-	if first < startUp || StartUp(ctx) != first {
-		t.Errorf("start-up took %s, and then %s", first, StartUp(ctx))
+	if err := set.Start(ctx); err != nil {
+		t.Fatal(err)
+	}
+	started, _ := os.ReadFile("log")
+	mustLabel(ctx, t, set.Estimators()[0])
+	if log, _ := os.ReadFile("log"); string(started) != "started\n" || string(log) != "started\n" {
+		t.Errorf("the log is %q, and then %q", started, log)
 	}
 }
 

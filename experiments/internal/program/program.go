@@ -93,15 +93,12 @@ func (s Set) Has(estimator string) bool {
 	return slices.ContainsFunc(s, func(r *runner) bool { return r.Name == estimator })
 }
 
-// CheckStart starts and ends each program. It spares a caller that has other work to do first from learning late that
-// one cannot start.
-func (s Set) CheckStart(ctx context.Context) error {
+// Start starts each program. Under a context from [Keep] it then waits for a graph, and otherwise it ends again.
+func (s Set) Start(ctx context.Context) error {
 	for _, r := range s {
-		p, err := r.launch(ctx)
-		if err != nil {
+		if err := r.use(ctx, func(*process) error { return nil }); err != nil {
 			return r.describe(ctx, err)
 		}
-		p.kill()
 	}
 	return nil
 }

@@ -80,6 +80,7 @@ func (j *job) runTrials(
 		return nil, progress, err
 	}
 	j.Progress.Ran += progress.Ran
+	j.Progress.Failed += progress.Failed
 	j.outOfTime = progress.Left > 0
 	return results, progress, nil
 }

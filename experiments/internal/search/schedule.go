@@ -25,7 +25,7 @@ type Schedule struct {
 	// Starting, if set, is told of each search as it starts.
 	Starting func(name string, at harness.Point)
 
-	// Progress counts the trials that have run.
+	// Progress counts the trials that have run or failed.
 	Progress harness.Progress
 }
 
