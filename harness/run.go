@@ -28,7 +28,6 @@ type Options struct {
 	Memory   float64        // bytes that the running trials may need together; 0 means [MemoryBudget]
 	Deadline time.Time      // if set, the run ends then, without an error
 	Progress func(Progress) // if set, called from one goroutine at the start, a few times a second and at the end
-	Notice   func(string)   // if set, told of what the user should know, though it is no error
 	// AllShards runs the missing trials of the other shards too, for a search that cannot go on without them.
 	AllShards bool
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/geosweep/geosweep/experiments"
 	"github.com/geosweep/geosweep/experiments/threshold"
 	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/config"
 )
 
 const boundsHelp = `Find the lower bounds lambda0, lambda1, lambda1_sdpi and lambda1_bundled, and the upper bounds
@@ -23,12 +24,8 @@ lambda2_certified is an upper bound that is proved with 99.99%% confidence, and 
 that --certify gives it. Each other threshold gets up to %s. --for limits the whole command.`
 
 func boundsCommand() *cobra.Command {
-	var (
-		flags   configFlags
-		options experiments.BoundsOptions
-		name    string
-		asJSON  bool
-	)
+	var r runner
+	var options experiments.BoundsOptions
 	c := &cobra.Command{
 		Use:   "bounds CONFIG",
 		Short: "Find the lower and upper bounds on the threshold, with no λ grid or sizes to guess",
@@ -39,25 +36,21 @@ func boundsCommand() *cobra.Command {
 				return harness.BadInput("precision 0: use a positive relative half-width, such as %g",
 					experiments.DefaultPrecision)
 			}
-			sweep, err := experiments.LoadModels(args[0], flags.Options)
-			if err != nil {
-				return err
-			}
-			sweep.Config.Name = cmp.Or(name, sweep.Config.Name)
-			return findBounds(c, sweep, flags.dir(sweep.Config.Name), options, asJSON)
+			r.Without = config.NeedAll
+			return r.run(c, args[0], printBounds, func(sweep *experiments.Sweep, dir string) (*experiments.Report, error) {
+				options.Options, options.Shard = r.options.Options, r.options.Shard
+				options.Formats, options.NoReport = r.options.Formats, r.options.NoReport
+				options.Starting = startingSearch(r.meter)
+				return sweep.Bounds(c.Context(), dir, options)
+			})
 		},
 	}
-	flags.addTo(c)
-	addWorkersFlag(c, &options.Workers)
-	addForFlag(c, &options.Deadline)
-	addFormatFlag(c, &options.Formats)
+	r.addTo(c)
 	c.Flags().Float64Var(&options.Precision, "precision", 0, fmt.Sprintf(
 		"relative half-`width` wanted (default %g; %g for lambda1_bundled, and %g for onsets of two communities)",
 		experiments.DefaultPrecision, threshold.BundledPrecision, threshold.OnsetPrecision))
 	addCertifyFlag(c, &options.Certify, "spend this `time` on lambda2_certified, shared among the models; 0 skips it "+
 		"(default a fixed amount of work: 10 to 20 s on two cores for each model)")
-	addShardFlags(c, &options.Shard, &options.NoReport, &name)
-	c.Flags().BoolVar(&asJSON, "json", false, jsonUsage)
 	return c
 }
 
@@ -76,34 +69,14 @@ func addCertifyFlag(c *cobra.Command, certify *time.Duration, usage string) {
 // default the collector would run after each of them.
 const certifyGCPercent = 400
 
-func findBounds(
-	c *cobra.Command, sweep *experiments.Sweep, dir string, options experiments.BoundsOptions, asJSON bool,
-) error {
-	start, w := time.Now(), c.OutOrStdout()
-	meter := newProgressMeter(rawErr(c), options.Deadline)
-	options.Progress, options.Notice = meter.show, noticesTo(c)
+// startingSearch returns a function that names each search on the meter, and sets the collector for it.
+func startingSearch(meter *progressMeter) func(string, harness.Point) {
 	usualGC := debug.SetGCPercent(certifyGCPercent)
-	options.Starting = func(name string, at harness.Point) {
+	return func(name string, at harness.Point) {
 		debug.SetGCPercent(usualGC)
 		if name == "lambda2_certified" {
 			debug.SetGCPercent(certifyGCPercent)
 		}
 		meter.subject = fmt.Sprintf("%s of %s: ", name, at)
 	}
-	report, err := sweep.Bounds(c.Context(), dir, options)
-	meter.clear()
-	if report == nil {
-		return err
-	}
-	defer printReplaced(c, "bounds", report.Replaced, report.Dir)
-	if asJSON {
-		printJSON(c, report)
-		return err
-	}
-	if !options.NoReport {
-		printBounds(c, report)
-	}
-	fmt.Fprintf(w, "ran %s trials in %s\n", count(report.Progress.Ran), duration(time.Since(start).Seconds()))
-	printFiles(c, report)
-	return err
 }

@@ -2,11 +2,9 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
@@ -14,16 +12,8 @@ import (
 	"github.com/geosweep/geosweep/experiments"
 )
 
-// programFlags fill in a command's programs. The flags may come in any order.
-type programFlags struct {
-	programs *[]experiments.Program
-	timeout  time.Duration
-	// programWords repeats the flags, for a command line that is to run the same programs.
-	programWords []string
-}
-
-func (f *programFlags) addProgramsTo(c *cobra.Command, programs *[]experiments.Program) {
-	f.programs = programs
+// addProgramsTo adds the flags that fill in Programs. They may come in any order.
+func (f *configFlags) addProgramsTo(c *cobra.Command) {
 	add := func(name, usage string, set func(string) error) {
 		c.Flags().Func(name, usage, func(text string) error {
 			f.programWords = append(f.programWords, "--"+name, text)
@@ -50,28 +40,14 @@ func (f *programFlags) addProgramsTo(c *cobra.Command, programs *[]experiments.P
 	add("program-timeout", "fail a trial whose program takes over this `time` (default "+timeout+")", f.setTimeout)
 }
 
-// noticesTo prints what a run has found out about its programs.
-func noticesTo(c *cobra.Command) func(string) {
-	return func(notice string) { fmt.Fprintln(c.ErrOrStderr(), "geosweep:", notice) }
-}
-
-// forJobs returns the flags and the working folder with which a batch job runs the same programs, if there are any.
-func (f *programFlags) forJobs() (words []string, dir string, err error) {
-	if len(*f.programs) == 0 {
-		return nil, "", nil
-	}
-	dir, err = os.Getwd()
-	return f.programWords, dir, err
-}
-
 // program returns the program of a name, which it first adds if need be.
-func (f *programFlags) program(name string) *experiments.Program {
-	i := slices.IndexFunc(*f.programs, func(p experiments.Program) bool { return p.Name == name })
+func (f *configFlags) program(name string) *experiments.Program {
+	i := slices.IndexFunc(f.Programs, func(p experiments.Program) bool { return p.Name == name })
 	if i < 0 {
-		i = len(*f.programs)
-		*f.programs = append(*f.programs, experiments.Program{Name: name, Timeout: f.timeout})
+		i = len(f.Programs)
+		f.Programs = append(f.Programs, experiments.Program{Name: name, Timeout: f.programTimeout})
 	}
-	return &(*f.programs)[i]
+	return &f.Programs[i]
 }
 
 func setCommand(p *experiments.Program, command string) (err error) {
@@ -95,12 +71,10 @@ func setRevision(p *experiments.Program, revision string) error {
 	return nil
 }
 
-func (f *programFlags) setTimeout(text string) (err error) {
-	if f.timeout, err = positiveTime(text); err != nil {
-		return err
+func (f *configFlags) setTimeout(text string) (err error) {
+	f.programTimeout, err = positiveTime(text)
+	for i := range f.Programs {
+		f.Programs[i].Timeout = f.programTimeout
 	}
-	for i := range *f.programs {
-		(*f.programs)[i].Timeout = f.timeout
-	}
-	return nil
+	return err
 }

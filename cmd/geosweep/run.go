@@ -9,15 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/geosweep/geosweep/experiments"
+	"github.com/geosweep/geosweep/harness"
 )
 
 func runCommand() *cobra.Command {
-	var (
-		flags   configFlags
-		options experiments.RunOptions
-		name    string
-		asJSON  bool
-	)
+	var r runner
 	c := &cobra.Command{
 		Use:   "run CONFIG",
 		Short: "Run the trials that a folder lacks, then write its CSV files and figures",
@@ -26,54 +22,90 @@ func runCommand() *cobra.Command {
 			experiments.Vocabulary(),
 		Args: cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
-			start := time.Now()
-			sweep, err := experiments.Load(args[0], flags.Options)
-			if err != nil {
-				return err
-			}
-			sweep.Config.Name = cmp.Or(name, sweep.Config.Name)
-			meter := newProgressMeter(rawErr(c), options.Deadline)
-			options.Progress, options.Notice = meter.show, noticesTo(c)
-			report, err := sweep.Run(c.Context(), flags.dir(sweep.Config.Name), options)
-			meter.clear()
-			if report == nil {
-				return err
-			}
-			if asJSON {
-				printJSON(c, report)
-			} else {
-				printRun(c, report, time.Since(start), options)
-			}
-			printReplaced(c, "run", report.Replaced, report.Dir)
-			outOfTime := !options.Deadline.IsZero() && time.Now().After(options.Deadline)
-			if report.Progress.Left > 0 && (outOfTime || c.Context().Err() != nil) {
-				fmt.Fprintln(c.OutOrStdout(), "stopped early: run the same command again to go on")
-			}
-			return err
+			return r.run(c, args[0], printResults, func(sweep *experiments.Sweep, dir string) (*experiments.Report, error) {
+				return sweep.Run(c.Context(), dir, r.options)
+			})
 		},
 	}
-	flags.addTo(c)
-	addWorkersFlag(c, &options.Workers)
-	addForFlag(c, &options.Deadline)
-	addFormatFlag(c, &options.Formats)
-	addShardFlags(c, &options.Shard, &options.NoReport, &name)
-	c.Flags().BoolVar(&asJSON, "json", false, jsonUsage)
+	r.addTo(c)
 	return c
 }
 
-func printRun(c *cobra.Command, report *experiments.Report, took time.Duration, options experiments.RunOptions) {
-	if !options.NoReport {
-		printResults(c, report)
-	}
-	fmt.Fprintf(c.OutOrStdout(), "ran %s trials in %s, and reused %s\n",
-		count(report.Progress.Ran), duration(took.Seconds()), count(report.Progress.Reused))
-	if !options.NoReport {
-		fmt.Fprintln(c.OutOrStdout(), trialsLine(report.Work))
-		printFiles(c, report)
-	}
+// runner holds the flags and the steps that run and bounds share.
+type runner struct {
+	configFlags
+	options experiments.RunOptions
+	name    string
+	asJSON  bool
+	meter   *progressMeter
 }
 
-const jsonUsage = "print the folder and the number of trials that ran as one JSON object, and nothing else"
+func (r *runner) addTo(c *cobra.Command) {
+	r.configFlags.addTo(c)
+	addWorkersFlag(c, &r.options.Workers)
+	addFormatFlag(c, &r.options.Formats)
+	flags := c.Flags()
+	flags.Func("for", "stop after this `time`, such as 90s, 10m or 8h, and report what is done", func(text string) error {
+		budget, err := positiveTime(text)
+		r.options.Deadline = time.Now().Add(budget)
+		return err
+	})
+	flags.Func("shard", "run only part I of K, given as `I/K`; I counts from 0", func(text string) (err error) {
+		r.options.Shard, err = harness.ParseShard(text)
+		return err
+	})
+	flags.BoolVar(&r.options.NoReport, "no-report", false,
+		"only fill the journal, and leave CSV files and figures to the report command")
+	flags.StringVar(&r.name, "name", "", "`name` of the sweep (default the config's)")
+	flags.BoolVar(&r.asJSON, "json", false,
+		"print the folder and the number of trials that ran as one JSON object, and nothing else")
+}
+
+// run loads a config, shows the progress while work fills its folder, and prints the outcome.
+func (r *runner) run(
+	c *cobra.Command, config string, printFindings func(*cobra.Command, *experiments.Report),
+	work func(sweep *experiments.Sweep, dir string) (*experiments.Report, error),
+) error {
+	start := time.Now()
+	sweep, err := experiments.Load(config, r.Options)
+	if err != nil {
+		return err
+	}
+	sweep.Config.Name = cmp.Or(r.name, sweep.Config.Name)
+	r.meter = newProgressMeter(rawErr(c), r.options.Deadline)
+	r.options.Progress = r.meter.show
+	report, err := work(sweep, r.dir(sweep.Config.Name))
+	r.meter.clear()
+	if report == nil {
+		return err
+	}
+	if r.asJSON {
+		printJSON(c, report)
+	} else {
+		if !r.options.NoReport {
+			printFindings(c, report)
+		}
+		printProgress(c, report, time.Since(start))
+		printFiles(c, report)
+	}
+	printReplaced(c, c.Name(), report.Replaced, report.Dir)
+	outOfTime := !r.options.Deadline.IsZero() && time.Now().After(r.options.Deadline)
+	if report.Progress.Left > 0 && (outOfTime || c.Context().Err() != nil) {
+		fmt.Fprintln(c.OutOrStdout(), "stopped early: run the same command again to go on")
+	}
+	return err
+}
+
+func printProgress(c *cobra.Command, r *experiments.Report, took time.Duration) {
+	line := fmt.Sprintf("ran %s trials in %s", count(r.Progress.Ran), duration(took.Seconds()))
+	if c.Name() == "run" { // a search has no total, and looks at its trials many times
+		line += ", and reused " + count(r.Progress.Reused)
+		if r.HasSweep() {
+			line += "\n" + trialsLine(r.Work)
+		}
+	}
+	fmt.Fprintln(c.OutOrStdout(), line)
+}
 
 // printJSON says where a script finds the tables. Whatever the command prints after that goes to standard error.
 func printJSON(c *cobra.Command, report *experiments.Report) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/geosweep/geosweep/experiments"
 	"github.com/geosweep/geosweep/harness"
+	"github.com/geosweep/geosweep/harness/config"
 	"github.com/geosweep/geosweep/harness/slurm"
 )
 
@@ -36,28 +36,23 @@ func submitCommand() *cobra.Command {
 			return cobra.ExactArgs(1)(c, args)
 		},
 		RunE: func(c *cobra.Command, args []string) error {
-			load := experiments.Load
+			jobs.Command, jobs.RunFlags = "run", flags.programWords
 			if c.Flags().Changed("certify") {
-				jobs.Command, load = "bounds", experiments.LoadModels
+				jobs.Command, flags.Without = "bounds", config.NeedAll
+				jobs.RunFlags = append(jobs.RunFlags, "--certify="+max(certify, 0).String())
 			}
-			sweep, err := load(args[0], flags.Options)
+			sweep, err := experiments.Load(args[0], flags.Options)
 			if err != nil {
 				return err
 			}
 			jobs.Name, jobs.Config = sweep.Config.Name, sweep.Config.TOML
-			if jobs.Dir, err = filepath.Abs(flags.dir(jobs.Name)); err != nil {
-				return err
+			var noDir, noProgram, noWorkDir error
+			jobs.Dir, noDir = filepath.Abs(flags.dir(jobs.Name))
+			jobs.Program, noProgram = os.Executable()
+			if len(flags.Programs) > 0 { // their commands may name files from here
+				jobs.WorkDir, noWorkDir = os.Getwd()
 			}
-			if jobs.RunFlags, jobs.WorkDir, err = flags.forJobs(); err != nil {
-				return err
-			}
-			if jobs.Command == "bounds" {
-				jobs.RunFlags = append(jobs.RunFlags, "--certify="+max(certify, 0).String())
-			}
-			if jobs.Program, err = os.Executable(); err != nil {
-				return err
-			}
-			if err := errors.Join(jobs.Check(), experiments.CheckFormats(jobs.Formats)); err != nil {
+			if err := cmp.Or(noDir, noProgram, noWorkDir, jobs.Check(), experiments.CheckFormats(jobs.Formats)); err != nil {
 				return err
 			}
 			if dryRun {
@@ -89,7 +84,7 @@ func submit(c *cobra.Command, sweep *experiments.Sweep, jobs slurm.Sweep) error 
 	if err != nil {
 		return err
 	}
-	printReplaced(c, cmp.Or(jobs.Command, "run"), replaced, jobs.Dir)
+	printReplaced(c, jobs.Command, replaced, jobs.Dir)
 	array, report, err := experiments.Submit(c.Context(), jobs)
 	if err != nil {
 		return err

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"log"
 	"math"
 	"runtime"
 	"slices"
@@ -64,8 +64,8 @@ func (c Recheck) Revision(ctx context.Context, e detect.Estimator, versions []in
 		e.Revision = revision
 		found, err := c.compare(ctx, e)
 		if found == alike {
-			c.notify(e, "does not repeat its answers, so only a large change would show, and its trials are reused: "+
-				"take all randomness from seed, or give a new --program-revision after each change")
+			log.Printf("program %s does not repeat its answers, so only a large change would show, and its trials are "+
+				"reused: take all randomness from seed, or give a new --program-revision after each change", e.Name)
 		}
 		if err != nil || found == same || found == alike {
 			return revision, err
@@ -73,16 +73,10 @@ func (c Recheck) Revision(ctx context.Context, e detect.Estimator, versions []in
 		changed = changed || found == different && revision == chosen
 	}
 	if changed {
-		c.notify(e, "now answers stored graphs differently, so its earlier trials are not reused")
+		log.Printf("program %s now answers stored graphs differently, so its earlier trials are not reused", e.Name)
 		return slices.Max(versions) + 1, nil
 	}
 	return chosen, nil
-}
-
-func (c Recheck) notify(e detect.Estimator, what string) {
-	if c.Notice != nil {
-		c.Notice(fmt.Sprintf("program %s %s", e.Name, what))
-	}
 }
 
 func (c Recheck) compare(ctx context.Context, e detect.Estimator) (verdict, error) {
