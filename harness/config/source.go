@@ -35,7 +35,7 @@ func Open(name string, presets fs.FS) (Source, error) {
 	if err == nil && !info.IsDir() {
 		return readFile(name)
 	}
-	preset, presetErr := Preset(presets, name)
+	preset, presetErr := Preset(presets, "preset", name)
 	switch {
 	case presetErr == nil:
 		return preset, nil
@@ -61,14 +61,14 @@ func readFile(name string) (Source, error) {
 	return Source{Name: base, File: name, Text: text}, err
 }
 
-// Presets returns every TOML file of the file system, sorted. A preset's name is its path without the extension.
+// Presets returns every file but Go's own, sorted. A preset's name is its path without any .toml.
 func Presets(presets fs.FS) ([]Source, error) {
 	var all []Source
 	err := fs.WalkDir(presets, ".", func(path string, entry fs.DirEntry, err error) error {
-		name, isConfig := strings.CutSuffix(path, extension)
-		if err != nil || !isConfig || entry.IsDir() {
+		if err != nil || entry.IsDir() || filepath.Ext(path) == ".go" {
 			return err
 		}
+		name := strings.TrimSuffix(path, extension)
 		text, err := fs.ReadFile(presets, path)
 		all = append(all, Source{Name: name, File: "preset " + name, Text: text})
 		return err
@@ -76,8 +76,8 @@ func Presets(presets fs.FS) ([]Source, error) {
 	return all, err
 }
 
-// Preset returns one of the [Presets].
-func Preset(presets fs.FS, name string) (Source, error) {
+// Preset returns one of the [Presets]. An error calls them what.
+func Preset(presets fs.FS, what, name string) (Source, error) {
 	all, err := Presets(presets)
 	if err != nil {
 		return Source{}, err
@@ -89,7 +89,7 @@ func Preset(presets fs.FS, name string) (Source, error) {
 		}
 		names = append(names, preset.Name)
 	}
-	return Source{}, harness.InputError{Err: Unknown("preset", name, names)}
+	return Source{}, harness.InputError{Err: Unknown(what, name, names)}
 }
 
 // Description returns the comment on the first line, if there is one.
