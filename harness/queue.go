@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"github.com/geosweep/geosweep/harness/journal"
 )
 
@@ -172,18 +174,9 @@ func (q *queue) catchUp(dir string, known *identities) error {
 		q.results.addVariants(known)
 		q.mu.Unlock()
 	}
-	for _, file := range files {
-		if file == q.writer.Path() {
-			continue
-		}
-		err := q.results.reader.Read(file, func(record *journal.Record) error {
-			q.mu.Lock()
-			defer q.mu.Unlock()
-			return q.results.add(record)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return q.results.reader.Read(lo.Without(files, q.writer.Path()), func(record *journal.Record) error {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		return q.results.add(record)
+	})
 }

@@ -92,12 +92,7 @@ func readFolders(plan *Plan, keep Keep, known *identities, dirs []string) (*Resu
 	r := newResults(plan, keep, known)
 	return r, r.fill(func(visit func(*journal.Record) error) error {
 		r.reader = journal.Reader{}
-		for _, file := range files {
-			if err := r.reader.Read(file, visit); err != nil {
-				return err
-			}
-		}
-		return nil
+		return r.reader.Read(files, visit)
 	})
 }
 

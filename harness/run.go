@@ -57,21 +57,9 @@ func (f *Folder) Gather(ctx context.Context, plan *Plan, options Options) (*Resu
 	if err != nil {
 		return nil, Progress{}, err
 	}
-	for _, file := range files {
-		if err := f.index.Update(file); err != nil {
-			return nil, Progress{}, err
-		}
-	}
 	results := newResults(plan, KeepValues, &f.identities)
 	ids := slices.Collect(maps.Keys(results.byID))
-	err = results.fill(func(visit func(*journal.Record) error) error {
-		for _, file := range files {
-			if err := f.index.Read(file, ids, visit); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	err = results.fill(func(visit func(*journal.Record) error) error { return f.index.Read(files, ids, visit) })
 	if err != nil {
 		return nil, Progress{}, err
 	}

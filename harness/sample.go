@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/geosweep/geosweep/harness/journal"
 )
 
@@ -21,27 +23,18 @@ type Stored struct {
 // The choice does not depend on the values.
 func Sample(cells []Cell, dir string, count int) ([]Stored, error) {
 	pool, err := drawRecords(cells, dir)
-	if err != nil {
-		return nil, err
-	}
 	ofFile, ofCell, ofLambda := map[string]int{}, map[*Cell]int{}, map[float64]int{}
 	repeats := func(s Stored) int { return ofFile[s.File] + ofCell[s.Cell] + ofLambda[s.Lambdas[0]] }
 	var chosen []Stored
 	for range min(count, len(pool)) {
-		best := 0
-		for i := range pool {
-			if repeats(pool[i]) < repeats(pool[best]) {
-				best = i
-			}
-		}
-		s := pool[best]
+		s, best := lo.MinIndexBy(pool, func(a, b Stored) bool { return repeats(a) < repeats(b) })
 		pool = slices.Delete(pool, best, best+1)
 		chosen = append(chosen, s)
 		ofFile[s.File]++
 		ofCell[s.Cell]++
 		ofLambda[s.Lambdas[0]]++
 	}
-	return chosen, nil
+	return chosen, err
 }
 
 // drawRecords returns a uniform sample of the cells' finished trials in random order, by reservoir sampling.
@@ -55,28 +48,22 @@ func drawRecords(cells []Cell, dir string) (pool []Stored, err error) {
 		return nil, err
 	}
 	source := rand.New(rand.NewPCG(1, 1))
-	var reader journal.Reader
 	seen := 0
-	for _, file := range files {
-		err := reader.Read(file, func(record *journal.Record) error {
-			cell := byID[record.ID]
-			if cell == nil || record.Failure != "" {
-				return nil
-			}
-			s := Stored{Cell: cell, Record: *record}
-			s.Lambdas, s.Values = slices.Clone(s.Lambdas), slices.Clone(s.Values)
-			seen++
-			if len(pool) < sampleRoom {
-				pool = append(pool, s)
-			} else if i := source.IntN(seen); i < sampleRoom {
-				pool[i] = s
-			}
+	err = new(journal.Reader).Read(files, func(record *journal.Record) error {
+		cell := byID[record.ID]
+		if cell == nil || record.Failure != "" {
 			return nil
-		})
-		if err != nil {
-			return nil, err
 		}
-	}
+		s := Stored{Cell: cell, Record: *record}
+		s.Lambdas, s.Values = slices.Clone(s.Lambdas), slices.Clone(s.Values)
+		seen++
+		if len(pool) < sampleRoom {
+			pool = append(pool, s)
+		} else if i := source.IntN(seen); i < sampleRoom {
+			pool[i] = s
+		}
+		return nil
+	})
 	source.Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
-	return pool, nil
+	return pool, err
 }

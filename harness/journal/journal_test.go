@@ -23,7 +23,7 @@ func readAll(t *testing.T, reader *Reader, path string, data []byte) ([]Record, 
 		t.Fatal(err)
 	}
 	var records []Record
-	err := reader.Read(path, func(r *Record) error {
+	err := reader.Read([]string{path}, func(r *Record) error {
 		own := *r
 		own.File, own.place = "", span{}
 		own.Lambdas, own.Values = slices.Clone(r.Lambdas), append([]float64(nil), r.Values...)

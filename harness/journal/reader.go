@@ -51,17 +51,19 @@ type Reader struct {
 	window  window
 }
 
-// Read hands visit each record of the file that this reader has not seen yet. The record is valid during the call.
-func (r *Reader) Read(path string, visit func(*Record) error) error {
-	reached, damage, err := r.window.read(path, span{r.offsets[path], math.MaxInt64}, visit)
-	if err != nil {
-		return err
-	}
+// Read hands visit each record of the files that this reader has not seen yet. The record is valid during the call.
+func (r *Reader) Read(paths []string, visit func(*Record) error) error {
 	if r.offsets == nil {
 		r.offsets = map[string]int64{}
 	}
-	r.offsets[path] = reached
-	r.Damage = append(r.Damage, damage...)
+	for _, path := range paths {
+		reached, damage, err := r.window.read(path, span{r.offsets[path], math.MaxInt64}, visit)
+		if err != nil {
+			return err
+		}
+		r.offsets[path] = reached
+		r.Damage = append(r.Damage, damage...)
+	}
 	return nil
 }
 
