@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bits-and-blooms/bitset"
+	"github.com/samber/lo"
 
 	"github.com/geosweep/geosweep/harness/journal"
 	"github.com/geosweep/geosweep/harness/number"
@@ -70,7 +71,7 @@ func (j *job) reset() {
 func (j *job) firstTrial(shard Shard) int { return (shard.Index + j.offset) % shard.count() }
 
 func (j *job) hasFailed(trial int) bool {
-	return slices.ContainsFunc(j.series, func(s *Series) bool { return s.failed.Test(uint(trial)) })
+	return slices.ContainsFunc(j.series, func(s *Series) bool { return lo.HasKey(s.causes, trial) })
 }
 
 func (j *job) wanted() int {

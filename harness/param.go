@@ -8,8 +8,8 @@ import (
 
 // Param is the value of an axis that has a column of its own.
 type Param struct {
-	Name  string
-	Value float64 // finite, or +Inf
+	Name  string  `json:"name"`
+	Value float64 `json:"value"` // finite, or +Inf, which is stored as null
 }
 
 // Text returns the value as a config gives it.
@@ -20,27 +20,19 @@ func (p Param) Text() string {
 	return fmt.Sprint(p.Value)
 }
 
-// storedParam has null for an infinite value, which JSON cannot write.
-type storedParam struct {
-	Name  string   `json:"name"`
-	Value *float64 `json:"value"`
-}
+// plainParam is a Param without its methods for JSON.
+type plainParam Param
 
 // MarshalJSON implements [json.Marshaler].
 func (p Param) MarshalJSON() ([]byte, error) {
 	if math.IsInf(p.Value, 1) {
-		return json.Marshal(storedParam{Name: p.Name})
+		return json.Marshal(map[string]*string{"name": &p.Name, "value": nil})
 	}
-	return json.Marshal(storedParam{Name: p.Name, Value: &p.Value})
+	return json.Marshal(plainParam(p))
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (p *Param) UnmarshalJSON(data []byte) error {
-	var stored storedParam
-	err := json.Unmarshal(data, &stored)
-	*p = Param{Name: stored.Name, Value: math.Inf(1)}
-	if stored.Value != nil {
-		p.Value = *stored.Value
-	}
-	return err
+	p.Value = math.Inf(1) // which null leaves as it is
+	return json.Unmarshal(data, (*plainParam)(p))
 }

@@ -41,27 +41,21 @@ func (a outcome) compare(b outcome) int {
 // settleRepeats reads the records again, and returns the values that count in each slot whose copies differ. Which
 // they are does not depend on the order of the records.
 func (r *Results) settleRepeats(records source) (map[slot][]float64, error) {
-	disputes, order, err := r.findDisputes(records)
-	if err != nil || len(disputes) == 0 {
+	disputed, err := r.findDisputes(records)
+	if err != nil || len(disputed) == 0 {
 		return nil, err
 	}
+	disputes := map[slot][]outcome{}
 	err = r.eachOutcome(records, func(at slot, o outcome) {
-		if copies, disputed := disputes[at]; disputed {
+		if disputed[at] {
 			o.processor = journal.Processor(o.file)
 			o.values = slices.Clone(o.values)
-			disputes[at] = append(copies, o)
+			disputes[at] = append(disputes[at], o)
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
 	chosen := map[slot][]float64{}
 	diverged := map[*experiment]int{}
-	for _, at := range order {
-		copies := disputes[at]
-		if len(copies) == 0 { // their files have gone since the last pass
-			continue
-		}
+	for at, copies := range disputes {
 		slices.SortFunc(copies, outcome.compare)
 		chosen[at] = copies[0].values
 		e := r.byID[copies[0].id]
@@ -80,15 +74,14 @@ func (r *Results) settleRepeats(records source) (map[slot][]float64, error) {
 			}
 		}
 	}
-	return chosen, nil
+	return chosen, err
 }
 
-// findDisputes returns the slots whose copies are not equal bit for bit, as the keys of a map and in the order found.
+// findDisputes returns the slots whose copies are not equal bit for bit.
 // A pass of its own spares the usual journal, which has no copies, from holding a fingerprint for each trial.
-func (r *Results) findDisputes(records source) (map[slot][]outcome, []slot, error) {
+func (r *Results) findDisputes(records source) (map[slot]bool, error) {
 	fingerprints := map[*Series][]uint64{}
-	disputes := map[slot][]outcome{}
-	var order []slot
+	disputed := map[slot]bool{}
 	err := r.eachOutcome(records, func(at slot, o outcome) {
 		seen := fingerprints[at.series]
 		if missing := at.trial + 1 - len(seen); missing > 0 {
@@ -101,12 +94,11 @@ func (r *Results) findDisputes(records source) (map[slot][]outcome, []slot, erro
 			return
 		}
 		r.byID[o.id].repeats++
-		if _, known := disputes[at]; !known && seen[at.trial] != current {
-			disputes[at] = nil
-			order = append(order, at)
+		if seen[at.trial] != current {
+			disputed[at] = true
 		}
 	})
-	return disputes, order, err
+	return disputed, err
 }
 
 // eachOutcome visits the stored values of all planned trials, also those past the end that precision has set.

@@ -1,8 +1,8 @@
 package harness
 
 import (
-	"cmp"
 	"math"
+	"unique"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -11,9 +11,6 @@ import (
 
 // firstCheck is the number of trials after which precision is first judged. Each later check has half as many more.
 const firstCheck = 20
-
-// maxCauses bounds the memory of a series in which every trial fails.
-const maxCauses = 100
 
 // Series is the trials of one experiment at one λ.
 type Series struct {
@@ -30,12 +27,11 @@ type Series struct {
 
 // tally is what a series has taken in.
 type tally struct {
-	wanted       int // trials: those planned, or fewer when the series is tight
-	tight        bool
-	done, failed bitset.BitSet  // by trial
-	causes       map[int]string // by trial, for the first few failures
-	latestCause  string
-	values       []float64 // trial after trial, with KeepValues
+	wanted int // trials: those planned, or fewer when the series is tight
+	tight  bool
+	done   bitset.BitSet                 // by trial
+	causes map[int]unique.Handle[string] // by trial, of each failure; most share their text
+	values []float64                     // trial after trial, with KeepValues
 
 	// The first block sums all trials before the next check. Later ones wait in the block of their own check.
 	checked int // trials at the last check
@@ -53,14 +49,12 @@ func (s *Series) Wanted() int { return s.wanted }
 
 // Failures returns how many wanted trials have failed and not succeeded since, the first of them, and a cause.
 func (s *Series) Failures() (count, first int, cause string) {
-	for member := range s.failed.EachSet() {
-		trial := int(member)
+	for trial, why := range s.causes {
 		if !s.lacks(trial) {
 			continue
 		}
-		if count == 0 {
-			first = trial
-			cause = cmp.Or(s.causes[trial], s.latestCause)
+		if count == 0 || trial < first {
+			first, cause = trial, why.Value()
 		}
 		count++
 	}
@@ -115,14 +109,10 @@ func (s *Series) FairValues(metric int) []float64 {
 func (s *Series) lacks(trial int) bool { return trial < s.wanted && !s.done.Test(uint(trial)) }
 
 func (s *Series) fail(trial int, cause string) {
-	s.failed.Set(uint(trial))
 	if s.causes == nil {
-		s.causes = map[int]string{}
+		s.causes = map[int]unique.Handle[string]{}
 	}
-	if _, known := s.causes[trial]; known || len(s.causes) < maxCauses {
-		s.causes[trial] = cause
-	}
-	s.latestCause = cause
+	s.causes[trial] = unique.Make(cause)
 }
 
 // add takes the values of a trial that the series lacks.
