@@ -60,20 +60,13 @@ func (g *group) kill() {
 	})
 }
 
-// killDetached kills those of the program's descendants that have left its process group.
-func (g *group) killDetached() {
-	for _, id := range detached(g.id) {
-		_ = unix.Kill(id, unix.SIGKILL) // it fails if the process has just ended
-	}
-}
-
 // awaitRead reports whether the program has read all its input. It gives up when the program writes or ends, or ctx
 // does. It closes programsInput.
-func awaitRead(ctx context.Context, p pipes) bool {
+func (p *process) awaitRead(ctx context.Context) bool {
 	defer closeAll(p.programsInput)
 	const pause = 2 // ms; no event tells that a pipe has become empty
 	for ctx.Err() == nil {
-		spoke := isReadable(p.output, pause)
+		spoke := isReadable(p.stdout, pause)
 		if !isReadable(p.programsInput, 0) {
 			return true
 		}

@@ -76,10 +76,10 @@ func (g *group) killDetached() {}
 
 // awaitRead reports whether the program has read all its input. It gives up when the program ends, or ctx does. It
 // closes programsInput.
-func awaitRead(ctx context.Context, p pipes) bool {
+func (p *process) awaitRead(ctx context.Context) bool {
 	closeAll(p.programsInput)
 	flushed := make(chan error, 1)
-	go func() { flushed <- p.input.Sync() }() // on a pipe, this waits for the reader
+	go func() { flushed <- p.stdin.Sync() }() // on a pipe, this waits for the reader
 	select {
 	case err := <-flushed:
 		return err == nil

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -43,23 +44,22 @@ type process struct {
 	group   *group
 	stdin   *os.File
 	stdout  *os.File
-	stderr  tail
-	output  *bufio.Reader
-	exited  chan struct{} // closed when the program and its children are gone
-	opened  bool          // the next request's opening has been sent
-
-	table *table // of the last request
-	line  []byte // the last reply, whose room the next one reuses
+	// programsInput is the other end of stdin. It is open here too until the program has started up.
+	programsInput *os.File
+	stderr        tail
+	exited        chan struct{} // closed when the program and its children are gone
+	opened        bool          // the next request's opening has been sent
+	table         *table        // of the last request
 }
 
 // launch returns a process that has begun to read its input.
 func (r *runner) launch(ctx context.Context) (*process, error) {
 	p := &process{timeout: r.Timeout, exited: make(chan struct{}), opened: true}
-	programsInput, err := p.start(r.Command)
-	if err != nil {
+	if err := p.start(r.Command); err != nil {
+		closeAll(p.programsInput, p.stdin, p.stdout)
 		return nil, fmt.Errorf("cannot start: %w", err)
 	}
-	if err := p.awaitStartUp(ctx, programsInput); err != nil {
+	if err := p.awaitStartUp(ctx); err != nil {
 		return nil, p.fail(fmt.Errorf("cannot start: it %w", err))
 	}
 	// Only now has the program surely read its code.
@@ -70,28 +70,28 @@ func (r *runner) launch(ctx context.Context) (*process, error) {
 	return p, nil
 }
 
-// start returns the program's end of its input, for the caller to close.
-func (p *process) start(words []string) (programsInput *os.File, err error) {
-	if programsInput, p.stdin, err = os.Pipe(); err != nil {
-		return nil, err
+// start runs the command, with the opening in its input.
+func (p *process) start(words []string) (err error) {
+	if p.programsInput, p.stdin, err = os.Pipe(); err != nil {
+		return err
+	}
+	if _, err := p.stdin.WriteString(opening); err != nil {
+		return err
 	}
 	var programsOutput *os.File
 	if p.stdout, programsOutput, err = os.Pipe(); err != nil {
-		closeAll(programsInput, p.stdin)
-		return nil, err
+		return err
 	}
 	defer closeAll(programsOutput)
-	p.output = bufio.NewReaderSize(p.stdout, pipeBytes)
 
 	p.command = exec.Command(words[0], words[1:]...)
 	p.command.Env = slices.Concat(defaultEnvironment, os.Environ()) // of two values, the later holds
-	p.command.Stdin = programsInput
+	p.command.Stdin = p.programsInput
 	p.command.Stdout = programsOutput
 	p.command.Stderr = &p.stderr
 	p.command.WaitDelay = drainGrace
 	if p.group, err = startGroup(p.command); err != nil {
-		closeAll(programsInput, p.stdin, p.stdout)
-		return nil, err
+		return err
 	}
 	go func() {
 		_ = p.command.Wait() // the outcome is in its ProcessState
@@ -99,19 +99,15 @@ func (p *process) start(words []string) (programsInput *os.File, err error) {
 		_ = p.stdout.SetReadDeadline(time.Now().Add(drainGrace)) // not on Windows, where no child gets away
 		close(p.exited)
 	}()
-	return programsInput, nil
+	return nil
 }
 
-// awaitStartUp sends the opening, and waits until the program has read it.
-func (p *process) awaitStartUp(ctx context.Context, programsInput *os.File) error {
-	if _, err := p.stdin.WriteString(opening); err != nil {
-		closeAll(programsInput)
-		return err
-	}
+// awaitStartUp waits until the program has read the opening.
+func (p *process) awaitStartUp(ctx context.Context) error {
 	limit := max(p.timeout, leastStartUp)
 	waiting, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	if awaitRead(waiting, pipes{input: p.stdin, programsInput: programsInput, output: p.stdout}) {
+	if p.awaitRead(waiting) {
 		return nil
 	}
 	if waiting.Err() != nil {
@@ -122,15 +118,12 @@ func (p *process) awaitStartUp(ctx context.Context, programsInput *os.File) erro
 
 // outOfTurn describes output, or the end of it, that has come with no request to answer.
 func (p *process) outOfTurn(when string) error {
-	text := make([]byte, p.output.Size())
-	if size, _ := p.output.Read(text); size > 0 {
+	text := make([]byte, pipeBytes)
+	if size, _ := p.stdout.Read(text); size > 0 {
 		return fmt.Errorf("wrote %s %s: %s", excerpt(text[:size]), when, printAdvice)
 	}
 	return fmt.Errorf("%s %s", p.ending(), when)
 }
-
-// pipes are the files that tell how far a program's start-up is.
-type pipes struct{ input, programsInput, output *os.File }
 
 const timeoutAdvice = "if it needs longer, raise --program-timeout"
 
@@ -152,12 +145,17 @@ func (p *process) ask(ctx context.Context, in detect.Input) ([]byte, error) {
 	// Writing and reading go on together, since a program may fill its output before it has read all its input. If a
 	// write fails, the reader finds out why.
 	go func() { _, _ = p.stdin.Write(line) }()
+	var reply []byte
 	read := make(chan error, 1)
-	go func() { read <- p.readLine(in.Graph.Len()) }()
+	go func() {
+		var err error
+		reply, err = p.readLine(longestReply(in.Graph.Len()))
+		read <- err
+	}()
 
 	select {
 	case err := <-read:
-		return p.line, err
+		return reply, err
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	case <-time.After(p.timeout):
@@ -166,36 +164,24 @@ func (p *process) ask(ctx context.Context, in detect.Input) ([]byte, error) {
 	}
 }
 
-func (p *process) readLine(nodes int) error {
-	p.line = slices.Grow(p.line[:0], usualReply(nodes))
-	longest := longestReply(nodes)
-	for {
-		part, err := p.output.ReadSlice('\n')
-		p.line = append(p.line, part...)
-		switch {
-		case len(p.line) > longest:
-			return fmt.Errorf("gave a reply of more than %d bytes, which starts %s", longest, excerpt(p.line))
-		case err == nil:
-			return p.checkNoMore()
-		case errors.Is(err, bufio.ErrBufferFull):
-			continue
-		case len(p.line) > 0:
-			return fmt.Errorf("%s after it wrote %s with no line end", p.ending(), excerpt(p.line))
-		default:
-			return errors.New(p.ending() + " without a reply")
-		}
+// readLine refuses output that has come along with the line, and would be taken for the next reply.
+func (p *process) readLine(longest int) ([]byte, error) {
+	output := bufio.NewReaderSize(io.LimitReader(p.stdout, int64(longest)+1), pipeBytes)
+	line, err := output.ReadBytes('\n')
+	more, _ := output.Peek(output.Buffered())
+	switch {
+	case len(line) > longest:
+		return nil, fmt.Errorf("gave a reply of more than %d bytes, which starts %s", longest, excerpt(line))
+	case len(line) == 0:
+		return nil, errors.New(p.ending() + " without a reply")
+	case err != nil:
+		return nil, fmt.Errorf("%s after it wrote %s with no line end", p.ending(), excerpt(line))
+	case len(more) > 0:
+		next, _, _ := bytes.Cut(more, []byte("\n"))
+		return nil, fmt.Errorf("wrote %s and then %s, for one request: a reply is one line, and %s",
+			excerpt(line), excerpt(next), printAdvice)
 	}
-}
-
-// checkNoMore refuses output that has come along with a line, and would be taken for the next reply.
-func (p *process) checkNoMore() error {
-	more, _ := p.output.Peek(p.output.Buffered())
-	if len(more) == 0 {
-		return nil
-	}
-	next, _, _ := bytes.Cut(more, []byte("\n"))
-	return fmt.Errorf("wrote %s and then %s, for one request: a reply is one line, and %s",
-		excerpt(p.line), excerpt(next), printAdvice)
+	return line, nil
 }
 
 // ending says what became of a program whose output has ended.
@@ -238,7 +224,7 @@ func (p *process) kill() {
 	closeAll(p.stdin, p.stdout)
 }
 
-// closeAll closes pipes. That loses nothing, and fails only for one that is closed already.
+// closeAll closes pipes. That loses nothing, and fails only for one that is not open.
 func closeAll(files ...*os.File) {
 	for _, f := range files {
 		_ = f.Close()

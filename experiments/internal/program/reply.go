@@ -5,39 +5,27 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/geosweep/geosweep/experiments/detect"
 	"github.com/geosweep/geosweep/experiments/model"
 )
-
-// usualReply is the bytes of a label and a confidence with all its digits, for each node.
-func usualReply(nodes int) int { return 25 * nodes }
 
 // longestReply is the limit on a reply's bytes. It leaves room for fields of the program's own.
 func longestReply(nodes int) int { return 1<<20 + 200*nodes }
 
 type reply struct{ Labels, Confidence []number }
 
-// stringOrNonFinite matches a JSON string, or one of the words that Python writes for numbers which JSON lacks.
-var stringOrNonFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?Infinity|NaN`)
-
-// quoteNonFinite makes strings of those words, so that they do no harm in a field of the program's own.
-func quoteNonFinite(line []byte) []byte {
-	return stringOrNonFinite.ReplaceAllFunc(line, func(match []byte) []byte {
-		if match[0] == '"' {
-			return match
-		}
-		return strconv.AppendQuote(nil, string(match))
-	})
-}
+// withoutNonFinite replaces the words that Python writes for numbers which JSON lacks, so that they do no harm in a
+// field of the program's own.
+var withoutNonFinite = strings.NewReplacer("NaN", "null", "-Infinity", "null", "Infinity", "null")
 
 // parseReply goes through a map, since a struct would also take "Confidence" for "confidence".
 func parseReply(line []byte) (r reply, err error) {
 	var fields map[string]json.RawMessage
 	if err = json.Unmarshal(line, &fields); err != nil {
-		err = json.Unmarshal(quoteNonFinite(line), &fields)
+		err = json.Unmarshal([]byte(withoutNonFinite.Replace(string(line))), &fields)
 	}
 	if labels := fields["labels"]; labels != nil && err == nil {
 		err = json.Unmarshal(labels, &r.Labels)
@@ -54,7 +42,7 @@ type number float64
 func (n *number) UnmarshalJSON(text []byte) error {
 	x, err := strconv.ParseFloat(string(text), 64)
 	if err != nil {
-		return fmt.Errorf("%s is not a number", excerpt(text))
+		return fmt.Errorf("%s is not a number, or not a finite one", excerpt(text))
 	}
 	*n = number(x)
 	return nil

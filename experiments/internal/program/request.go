@@ -17,31 +17,15 @@ import (
 // follow from what the program sees anyway, so they tell it nothing of how the graph was drawn or filed. Nodes in one
 // place, or in none, are shuffled. Node k of the result is node order[k] of g.
 func canonical(g model.Graph, key random.Key) (sorted model.Graph, order []int32) {
-	if !g.Located() {
-		order = model.RandomOrder(key, g.Len())
-		return g.Reordered(order), order
-	}
-	// A copy of the first coordinate decides nearly every comparison without a visit to g.X.
-	type node struct {
-		first float64
-		index int
-	}
-	nodes := make([]node, g.Len())
-	for i := range nodes {
-		nodes[i] = node{first: g.At(i)[0], index: i}
-	}
-	ties := key.WithText("ties")
-	slices.SortFunc(nodes, func(a, b node) int {
-		if a.first != b.first {
-			return cmp.Compare(a.first, b.first)
-		}
-		return cmp.Or(
-			slices.Compare(g.At(a.index), g.At(b.index)),
-			cmp.Compare(ties.At(uint64(a.index)), ties.At(uint64(b.index))))
-	})
-	order = make([]int32, len(nodes))
-	for k, n := range nodes {
-		order[k] = int32(n.index)
+	order = model.RandomOrder(key, g.Len())
+	if g.Located() {
+		ties := key.WithText("ties")
+		slices.SortFunc(order, func(a, b int32) int {
+			if byPlace := slices.Compare(g.At(int(a)), g.At(int(b))); byPlace != 0 {
+				return byPlace
+			}
+			return cmp.Compare(ties.At(uint64(a)), ties.At(uint64(b)))
+		})
 	}
 	return g.Reordered(order), order
 }

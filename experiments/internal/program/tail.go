@@ -9,30 +9,24 @@ import (
 const tailBytes = 1000
 
 // tail keeps the end of what is written to it.
-type tail struct {
-	text []byte
-	cut  bool
-}
+type tail []byte
 
 func (t *tail) Write(more []byte) (int, error) {
-	t.text = append(t.text, more...)
-	if excess := len(t.text) - tailBytes; excess > 0 {
-		t.text = append(t.text[:0], t.text[excess:]...)
-		t.cut = true
-	}
+	all := append(*t, more...)
+	*t = all[max(len(all)-tailBytes, 0):]
 	return len(more), nil
 }
 
 // String returns text that is safe for a terminal: valid UTF-8, with no control character but line ends and tabs.
-func (t *tail) String() string {
+func (t tail) String() string {
 	printable := func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return -1
 		}
 		return r
 	}
-	text := strings.TrimSpace(strings.Map(printable, string(t.text)))
-	if t.cut {
+	text := strings.TrimSpace(strings.Map(printable, string(t)))
+	if len(t) == tailBytes {
 		return "…" + text
 	}
 	return text
