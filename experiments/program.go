@@ -12,7 +12,6 @@ import (
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/point"
 	"github.com/geosweep/geosweep/experiments/internal/program"
-	"github.com/geosweep/geosweep/experiments/internal/search"
 	"github.com/geosweep/geosweep/harness"
 )
 
@@ -60,7 +59,7 @@ func (s *Sweep) rechecked(ctx context.Context, dir string, options harness.Optio
 		ctx, cancel = context.WithDeadlineCause(ctx, options.Deadline, errRecheckCutShort)
 		defer cancel()
 	}
-	plans := readablePlans(dir)
+	plans, _ := folder.Load(dir) // a plan that is missing or damaged is about to be written anew
 	history, err := plans.Revisions(dir)
 	if err != nil {
 		return nil, err
@@ -68,7 +67,7 @@ func (s *Sweep) rechecked(ctx context.Context, dir string, options harness.Optio
 	recheck := program.Recheck{Dir: dir, Points: pointsWithTrials(s.points, plans), Options: options}
 	estimators := slices.Clone(s.points[0].Estimators)
 	for i, e := range estimators {
-		if !s.programs.Has(e.Name) {
+		if !slices.Contains(s.points[0].Programs, e.Name) {
 			continue
 		}
 		estimators[i].Revision, err = recheck.Revision(ctx, e, program.Versions(e.Revision, history[e.Name]))
@@ -102,15 +101,6 @@ func (s *Sweep) recheckRestarted(ctx context.Context, dir string, options harnes
 
 var errRecheckCutShort = errors.New("the time ran out while a program labelled stored graphs again: allow more")
 
-// readablePlans takes plans that are missing or damaged for empty ones, since the caller is about to write its own.
-func readablePlans(dir string) folder.Plans {
-	plans, err := folder.Load(dir)
-	if err != nil {
-		return folder.Plans{Sweep: folder.Sweep{Plan: &harness.Plan{}}, Bounds: folder.Bounds{Plan: &search.Plan{}}}
-	}
-	return plans
-}
-
 // pointsWithTrials lists the points of a sweep and of a folder's plans, with the windows that searches have chosen.
 func pointsWithTrials(own []point.Point, plans folder.Plans) []point.Point {
 	points := slices.Concat(own, plans.Sweep.Points, plans.Bounds.Points)
@@ -135,8 +125,9 @@ func (s *Sweep) noteRevisions(dir string) error {
 		if _, builtIn := point.FindEstimator(detect.Estimators, e.Name); builtIn {
 			continue
 		}
-		if s.programs.Has(e.Name) && !s.isRechecked { // as for jobs that have yet to start
-			history, err := readablePlans(dir).Revisions(dir)
+		if slices.Contains(s.points[0].Programs, e.Name) && !s.isRechecked { // as for jobs that have yet to start
+			plans, _ := folder.Load(dir) // as in rechecked
+			history, err := plans.Revisions(dir)
 			if err != nil {
 				return err
 			}

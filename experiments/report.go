@@ -72,19 +72,17 @@ const (
 )
 
 // load reads the folder's plans, with the current version of each of the user's estimators.
-func (r *Report) load() error {
-	plans, err := folder.Load(r.Dir)
-	if err != nil {
+func (r *Report) load() (err error) {
+	if r.plans, err = folder.Load(r.Dir); err != nil {
 		return err
 	}
-	main := plans.Sweep.Request
-	if main.Config == nil {
-		main = plans.Bounds.Request
+	main := r.plans.Sweep.Request
+	if !r.HasSweep() {
+		main = r.plans.Bounds.Request
 	}
 	r.Config, r.Points = main.Config, describePoints(main.Points)
 	r.mostValues = cmp.Or(r.mostValues, reportValues)
-	r.plans, err = plans.Current(r.Dir)
-	return err
+	return r.plans.KeepCurrent(r.Dir)
 }
 
 // HasSweep reports whether the folder has a sweep, and not only bounds.

@@ -47,7 +47,9 @@ type Plans struct {
 }
 
 // Load reads a folder's plans. They name each cell's trials, so they open whatever has become of the experiments since.
-func Load(dir string) (p Plans, err error) {
+// With an error, it returns those that it had read by then.
+func Load(dir string) (Plans, error) {
+	p := Plans{Sweep{Plan: &harness.Plan{}}, Bounds{Plan: &search.Plan{}}}
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return p, harness.BadInput("%s is a file: give the output folder of a run", dir)
 	}
@@ -55,7 +57,7 @@ func Load(dir string) (p Plans, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return p, withRepair(err, "run")
 	}
-	p.Sweep.Plan = cmp.Or(plan, &harness.Plan{})
+	p.Sweep.Plan = cmp.Or(plan, p.Sweep.Plan)
 	if p.Sweep.Request, err = withPoints(config); err != nil {
 		return p, err
 	}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/search"
 	"github.com/geosweep/geosweep/harness"
@@ -86,32 +88,21 @@ func NoteRevision(dir, estimator string, revision int) error {
 	})
 }
 
-// Current returns the plans as a report reads them, with one revision of each of the user's estimators: the sweep asks
-// for the trials of the current one, and the searches of others are left out.
-func (p Plans) Current(dir string) (Plans, error) {
+// KeepCurrent leaves the plans as a report reads them, with one revision of each of the user's estimators: the sweep
+// asks for the trials of the current one, and the searches of others are left out.
+func (p Plans) KeepCurrent(dir string) error {
 	revisions, err := p.Revisions(dir)
-	if err != nil {
-		return p, err
+	for i, cell := range p.Sweep.Plan.Cells {
+		if estimator, _ := measure.OwnRevision(cell); estimator != "" {
+			p.Sweep.Plan.Cells[i] = measure.WithRevision(cell, lo.LastOrEmpty(revisions[estimator]))
+		}
 	}
 	isStale := func(cell harness.Cell) bool {
 		estimator, revision := measure.OwnRevision(cell)
 		return estimator != "" && !revisions.isCurrent(estimator, revision)
 	}
-	if slices.ContainsFunc(p.Sweep.Plan.Cells, isStale) {
-		sweep := *p.Sweep.Plan
-		sweep.Cells = slices.Clone(sweep.Cells)
-		for i, cell := range sweep.Cells {
-			if estimator, _ := measure.OwnRevision(cell); estimator != "" {
-				seen := revisions[estimator]
-				sweep.Cells[i] = measure.WithRevision(cell, seen[len(seen)-1])
-			}
-		}
-		p.Sweep.Plan = &sweep
-	}
-	bounds := *p.Bounds.Plan
-	bounds.Records = slices.DeleteFunc(slices.Clone(bounds.Records), func(record search.Record) bool {
+	p.Bounds.Plan.Records = slices.DeleteFunc(p.Bounds.Plan.Records, func(record search.Record) bool {
 		return slices.ContainsFunc(record.Cells, isStale)
 	})
-	p.Bounds.Plan = &bounds
-	return p, nil
+	return err
 }

@@ -44,7 +44,7 @@ func SaveSweep(dir string, config *spec.Config, plan harness.Plan) (replaced str
 	stored, earlier, unreadable := loadPlan(dir)
 	isPlan := unreadable == nil && len(stored.Cells) > 0
 	if !isPlan && !errors.Is(unreadable, fs.ErrNotExist) {
-		if err := moveAside(dir, planFile); err != nil {
+		if err := output.MoveAside(dir, planFile); err != nil {
 			return "", err
 		}
 	}
@@ -79,20 +79,12 @@ func Ask(dir string, request ladder.Request, shard harness.Shard) (b Bounds, rep
 		return b, "", err
 	}
 	if damaged {
-		if err := moveAside(dir, search.PlanFile); err != nil {
+		if err := output.MoveAside(dir, search.PlanFile); err != nil {
 			return b, "", err
 		}
 	}
 	plan.Ask(request.Config, request.Searches())
 	return Bounds{request, plan}, replaced, plan.Save(dir, shard)
-}
-
-// moveAside makes way for a plan, unless another shard just has.
-func moveAside(dir, name string) error {
-	if err := output.MoveAside(dir, name); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }
 
 // stamped returns a config, with all its defaults, under the version and the command that used it.

@@ -14,6 +14,7 @@ import (
 const asideDir = "moved-aside"
 
 // MoveAside moves a file of a folder to moved-aside/N/name, for the first N at which that is free, and logs it.
+// It does nothing if another process has just moved the file.
 func MoveAside(dir, name string) error {
 	from := filepath.Join(dir, name)
 	for n := 1; ; n++ {
@@ -26,11 +27,13 @@ func MoveAside(dir, name string) error {
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if err := os.Rename(from, to); err != nil {
-			return err
+		err := os.Rename(from, to)
+		if err == nil {
+			log.Printf("note: %s is not known to be as geosweep wrote it, and was moved to %s", from, to)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			return nil
 		}
-		log.Printf("note: %s is not known to be as geosweep wrote it, and was moved to %s", from, to)
-		return nil
+		return err
 	}
 }
 
@@ -38,11 +41,11 @@ func MoveAside(dir, name string) error {
 // their checksum, so a report moves aside those that it finds, and none is left to show old data.
 func (f *Folder) firstReport() list {
 	const unknown = "?"
-	l := list{{"thresholds.csv", Tables, unknown}, {"failures.csv", Tables, unknown}}
+	l := list{{"thresholds.csv", Tables, unknown}: true, {"failures.csv", Tables, unknown}: true}
 	for _, listing := range []string{".drawn", ".drawn-bounds"} {
 		drawn, _ := os.ReadFile(f.path(path.Join(figuresDir, listing))) // missing if nothing was drawn
 		for name := range strings.FieldsSeq(string(drawn)) {
-			l = append(l, entry{path.Join(figuresDir, path.Base(name)), Figures, unknown})
+			l[entry{path.Join(figuresDir, path.Base(name)), Figures, unknown}] = true
 		}
 	}
 	return l

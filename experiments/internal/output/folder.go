@@ -55,7 +55,7 @@ func Open(dir string) (*Folder, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, harness.BadInput("%s is a file: choose a folder with --out", dir)
 	}
-	f := &Folder{Dir: dir}
+	f := &Folder{Dir: dir, list: list{}}
 	data, err := os.ReadFile(f.path(listFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Stat(f.path("journal")); err == nil {
@@ -87,7 +87,7 @@ func (f *Folder) read(name string) ([]byte, error) {
 
 // isForeign reports whether something would be lost with a file that has these contents.
 func (f *Folder) isForeign(group Group, present File) bool {
-	return len(present.Data) > 0 && !slices.Contains(f.list, newEntry(group, present))
+	return len(present.Data) > 0 && !f.list[newEntry(group, present)]
 }
 
 // CheckInputs refuses a folder in which one of the named files is one of the inputs.
@@ -126,7 +126,7 @@ func (f *Folder) Write(group Group, files ...File) error {
 	}
 	// Until the files are in place the list holds both versions, so that a crash disowns neither.
 	for _, file := range files {
-		f.list.add(group, file)
+		f.list[newEntry(group, file)] = true
 	}
 	if err := f.saveList(); err != nil {
 		return err
@@ -138,7 +138,7 @@ func (f *Folder) Write(group Group, files ...File) error {
 	}
 	for _, file := range files {
 		f.list.remove(file.Name)
-		f.list.add(group, file)
+		f.list[newEntry(group, file)] = true
 		f.Written = append(f.Written, f.path(file.Name))
 	}
 	return f.saveList()
@@ -167,8 +167,16 @@ func (f *Folder) Replace(group Group, files ...File) error {
 	return f.saveList()
 }
 
-// Names returns the names of a group's files.
-func (f *Folder) Names(group Group) []string { return f.list.names(group) }
+// Names returns the names of a group's files, sorted.
+func (f *Folder) Names(group Group) (names []string) {
+	for e := range f.list {
+		if e.group == group {
+			names = append(names, e.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 func (f *Folder) saveList() error {
 	text := f.list.text()

@@ -1,9 +1,9 @@
 package output
 
 import (
-	"cmp"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,8 +16,8 @@ const (
 	listHeader = "# What geosweep wrote here: name, group, and size with CRC-32. It replaces and removes no other file."
 )
 
-// list is the files that geosweep wrote.
-type list []entry
+// list is the set of files that geosweep wrote.
+type list map[entry]bool
 
 type entry struct {
 	name     string
@@ -33,41 +33,26 @@ func newEntry(group Group, file File) entry {
 var entryLine = regexp.MustCompile(`^(.+) (\S+) (\S+)\s*$`)
 
 // parseList leaves out names outside the folder: a folder may come from someone else.
-func parseList(data []byte) (l list, sound bool) {
+func parseList(data []byte) (_ list, sound bool) {
+	l := list{}
 	body, sound := strings.CutPrefix(string(data), listHeader)
 	for line := range strings.Lines(body) {
 		if m := entryLine.FindStringSubmatch(line); m != nil && filepath.IsLocal(m[1]) {
-			l = append(l, entry{name: m[1], group: Group(m[2]), checksum: m[3]})
+			l[entry{name: m[1], group: Group(m[2]), checksum: m[3]}] = true
 		}
 	}
 	return l, sound
 }
 
 func (l list) text() []byte {
-	byName := func(a, b entry) int { return cmp.Compare(a.name, b.name) }
-	text := []byte(listHeader + "\n")
-	for _, e := range slices.SortedStableFunc(slices.Values(l), byName) {
-		text = fmt.Appendln(text, e.name, e.group, e.checksum)
+	var lines []string
+	for e := range l {
+		lines = append(lines, fmt.Sprintln(e.name, e.group, e.checksum))
 	}
-	return text
+	slices.Sort(lines)
+	return []byte(listHeader + "\n" + strings.Join(lines, ""))
 }
 
-func (l list) names(group Group) []string {
-	var names []string
-	for _, e := range l {
-		if e.group == group && !slices.Contains(names, e.name) {
-			names = append(names, e.name)
-		}
-	}
-	return names
-}
-
-func (l *list) add(group Group, file File) {
-	if e := newEntry(group, file); !slices.Contains(*l, e) {
-		*l = append(*l, e)
-	}
-}
-
-func (l *list) remove(name string) {
-	*l = slices.DeleteFunc(*l, func(e entry) bool { return e.name == name })
+func (l list) remove(name string) {
+	maps.DeleteFunc(l, func(e entry, _ bool) bool { return e.name == name })
 }

@@ -10,7 +10,6 @@ import (
 	"math"
 	"os"
 	"os/exec"
-	"slices"
 	"time"
 
 	"github.com/geosweep/geosweep/experiments/detect"
@@ -86,11 +85,6 @@ func (s Set) Estimators() []detect.Estimator {
 		all = append(all, e)
 	}
 	return all
-}
-
-// Has reports whether an estimator is one of the programs.
-func (s Set) Has(estimator string) bool {
-	return slices.ContainsFunc(s, func(r *runner) bool { return r.Name == estimator })
 }
 
 // Start starts each program. Under a context from [Keep] it then waits for a graph, and otherwise it ends again.
