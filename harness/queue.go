@@ -163,16 +163,10 @@ func (q *queue) snapshot(recount bool) Progress {
 }
 
 // catchUp reads what other shards have stored since the last time, so that points which are tight end here too.
-func (q *queue) catchUp(dir string, known *identities) error {
-	before := len(known.loaded)
-	files, err := listJournal(dir, known)
+func (q *queue) catchUp(dir string) error {
+	files, err := journal.Files(journalDir(dir))
 	if err != nil {
 		return err
-	}
-	if len(known.loaded) > before {
-		q.mu.Lock()
-		q.results.addVariants(known)
-		q.mu.Unlock()
 	}
 	return q.results.reader.Read(lo.Without(files, q.writer.Path()), func(record *journal.Record) error {
 		q.mu.Lock()

@@ -139,7 +139,7 @@ func (f *Folder) attend(ctx context.Context, q *queue, report func(Progress)) er
 		case <-sync:
 			err = f.writer.Sync()
 		case <-catchUp:
-			err = q.catchUp(f.dir, &f.identities)
+			err = q.catchUp(f.dir)
 			q.snapshot(true)
 		}
 		if err != nil {

@@ -181,15 +181,8 @@ func (c compiler) compareText(name, operator string, other ast.Node) (term, erro
 	if valid := c.variables.Texts[name]; !slices.Contains(valid, value) {
 		return term{}, Unknown(name, value, valid)
 	}
-	equal := term{
-		at:     func(in input) float64 { return interval.Truth(in.row.Texts[name] == value) },
-		text:   fmt.Sprintf("(%s == %q)", name, value),
-		varies: true,
-	}
-	if operator == "!=" {
-		return unary(interval.Not, equal, "(!"+equal.text+")"), nil
-	}
-	return equal, nil
+	holds := func(in input) float64 { return interval.Truth((in.row.Texts[name] == value) == (operator == "==")) }
+	return term{at: holds, text: fmt.Sprintf("(%s %s %q)", name, operator, value), varies: true}, nil
 }
 
 func (c compiler) call(name string, arguments []ast.Node) (term, error) {

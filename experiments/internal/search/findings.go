@@ -13,8 +13,8 @@ type Findings struct {
 	// Results has each cell of the searches that were last asked for, once.
 	Results *harness.Results
 
-	records map[string][]Record        // by key
-	series  map[string]*harness.Series // by cellKey
+	found  map[string][]Finding       // by key
+	series map[string]*harness.Series // by cellKey
 }
 
 // Finding is a record with its trials.
@@ -27,14 +27,14 @@ func cellKey(c harness.Cell) string { return fmt.Sprint(c.Identity, c.Metrics[0]
 
 // Read collects the plan's trials from a folder's journal.
 func (p *Plan) Read(keep harness.Keep, dirs ...string) (f *Findings, err error) {
-	f = &Findings{records: map[string][]Record{}, series: map[string]*harness.Series{}}
+	f = &Findings{found: map[string][]Finding{}, series: map[string]*harness.Series{}}
 	var all, asked []harness.Cell
 	for _, record := range p.Records {
-		f.records[record.Key] = append(f.records[record.Key], record)
+		f.found[record.Key] = append(f.found[record.Key], Finding{record, f})
 		all = append(all, record.Cells...)
 	}
 	for _, s := range p.Asked {
-		for _, record := range f.records[s.Key] {
+		for _, record := range f.found[s.Key] {
 			for _, cell := range record.Cells {
 				cell.Point.Connection, cell.Point.Params = s.Place.Connection, s.Place.Params
 				asked = append(asked, cell)
@@ -73,13 +73,7 @@ func (f *Findings) read(cells []harness.Cell, keep harness.Keep, dirs []string) 
 }
 
 // Of returns what has been found under the key of a search, the latest last.
-func (f *Findings) Of(key string) []Finding {
-	var found []Finding
-	for _, record := range f.records[key] {
-		found = append(found, Finding{record, f})
-	}
-	return found
-}
+func (f *Findings) Of(key string) []Finding { return slices.Clone(f.found[key]) }
 
 // Values returns a metric of one of the record's cells by trial number, with NaN for any gap.
 func (f Finding) Values(cell harness.Cell, metric string) []float64 {
