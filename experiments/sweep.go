@@ -1,14 +1,11 @@
 package experiments
 
 import (
-	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/geosweep/geosweep/configs"
 	"github.com/geosweep/geosweep/experiments/detect"
-	"github.com/geosweep/geosweep/experiments/internal/forecast"
 	"github.com/geosweep/geosweep/experiments/internal/measure"
 	"github.com/geosweep/geosweep/experiments/internal/point"
 	"github.com/geosweep/geosweep/experiments/internal/program"
@@ -130,41 +127,4 @@ func (s *Sweep) makePlan() error {
 func (s *Sweep) Single() (Point, error) {
 	_, err := s.Config.Single()
 	return describePoints(s.points[:1])[0], err
-}
-
-// Forecast is what running a sweep into a folder would take on this machine. With a precision it is an upper limit.
-type Forecast struct {
-	Work    []harness.Work // the trials done and left
-	Workers int
-	Seconds float64
-	Bytes   float64 // of memory, at the peak
-	// AtLeast says that some pilot trial was cut off, so that Seconds is too low.
-	AtLeast bool
-	// Refusal is why this machine could not run the sweep, if it could not.
-	Refusal error
-}
-
-// Forecast estimates the time and memory of the trials that dir lacks. It writes nothing.
-func (s *Sweep) Forecast(ctx context.Context, dir string, workers int) (Forecast, error) {
-	if s.plan == nil {
-		return Forecast{}, errIncomplete
-	}
-	ctx, endPrograms := program.Keep(ctx)
-	defer endPrograms()
-	began := time.Now()
-	if err := s.programs.Start(ctx); err != nil { // so that no pilot's time includes that
-		return Forecast{}, err
-	}
-	startUp := time.Since(began)
-	s, err := s.rechecked(ctx, dir, harness.Options{Workers: workers})
-	if err != nil {
-		return Forecast{}, err
-	}
-	results, err := harness.Read(s.plan, harness.KeepCounts, dir)
-	if err != nil {
-		return Forecast{}, err
-	}
-	f, err := forecast.New(ctx, results.Work(), s.points, workers)
-	f.Seconds += startUp.Seconds() // the workers start their programs side by side
-	return Forecast(f), err
 }

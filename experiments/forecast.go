@@ -1,5 +1,4 @@
-// Package forecast estimates the time and memory of a sweep before it runs.
-package forecast
+package experiments
 
 import (
 	"cmp"
@@ -14,6 +13,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/geosweep/geosweep/experiments/internal/point"
+	"github.com/geosweep/geosweep/experiments/internal/program"
 	"github.com/geosweep/geosweep/harness"
 )
 
@@ -26,13 +26,15 @@ const (
 	trialSize = 20
 )
 
-// Forecast is converted to experiments.Forecast, which describes its fields.
+// Forecast is what running a sweep into a folder would take on this machine. With a precision it is an upper limit.
 type Forecast struct {
-	Work    []harness.Work
+	Work    []harness.Work // the trials done and left
 	Workers int
 	Seconds float64
-	Bytes   float64
+	Bytes   float64 // of memory, at the peak
+	// AtLeast says that some pilot trial was cut off, so that Seconds is too low.
 	AtLeast bool
+	// Refusal is why this machine could not run the sweep, if it could not.
 	Refusal error
 }
 
@@ -43,23 +45,47 @@ type load struct {
 	inTurn float64 // its trials over the number that run at once
 }
 
-// New forecasts the work that is left. Times come from the journal or else from a few pilot trials in smaller
+// Forecast estimates the time and memory of the trials that dir lacks. It writes nothing.
+func (s *Sweep) Forecast(ctx context.Context, dir string, workers int) (Forecast, error) {
+	if s.plan == nil {
+		return Forecast{}, errIncomplete
+	}
+	ctx, endPrograms := program.Keep(ctx)
+	defer endPrograms()
+	began := time.Now()
+	if err := s.programs.Start(ctx); err != nil { // so that no pilot's time includes that
+		return Forecast{}, err
+	}
+	startUp := time.Since(began).Seconds() // the workers start their programs side by side
+	s, err := s.rechecked(ctx, dir, harness.Options{Workers: workers})
+	if err != nil {
+		return Forecast{}, err
+	}
+	results, err := harness.Read(s.plan, harness.KeepCounts, dir)
+	if err != nil {
+		return Forecast{}, err
+	}
+	workers = cmp.Or(workers, runtime.GOMAXPROCS(0))
+	f := Forecast{Work: results.Work(), Workers: workers, Seconds: baseSeconds + startUp, Bytes: baseBytes}
+	err = f.addWork(ctx, s.points)
+	return f, err
+}
+
+// addWork adds the work that is left. Times come from the journal or else from a few pilot trials in smaller
 // windows, since cost is linear in the volume.
-func New(ctx context.Context, work []harness.Work, points []point.Point, workers int) (Forecast, error) {
-	processors := runtime.GOMAXPROCS(0)
-	f := Forecast{Work: work, Workers: cmp.Or(workers, processors), Seconds: baseSeconds, Bytes: baseBytes}
+func (f *Forecast) addWork(ctx context.Context, points []point.Point) error {
 	budget := harness.MemoryBudget()
-	busy := float64(min(f.Workers, harness.Total(work).Left))
+	busy := float64(min(f.Workers, harness.Total(f.Work).Left))
 	byPlace := lo.KeyBy(points, point.Point.String)
 	untimed := map[string][]load{}
-	for _, w := range work {
+	for _, w := range f.Work {
 		if w.Left == 0 {
 			continue
 		}
 		f.Refusal = cmp.Or(f.Refusal, w.Cell.Fits(budget))
 		together := max(1, min(busy, math.Floor(budget/w.Cell.Bytes)))
 		f.Bytes = max(f.Bytes, baseBytes+together*w.Cell.Bytes)
-		inTurn := float64(w.Left) / min(together, float64(processors))
+		inTurn := float64(w.Left) / min(together, float64(runtime.GOMAXPROCS(0)))
 		if math.IsNaN(w.Seconds) {
 			kind := w.Cell.Metrics[0].Name
 			untimed[kind] = append(untimed[kind], load{w, byPlace[w.Cell.Point.String()], inTurn})
@@ -69,10 +95,10 @@ func New(ctx context.Context, work []harness.Work, points []point.Point, workers
 	}
 	for _, kind := range slices.Sorted(maps.Keys(untimed)) {
 		if err := f.addLoads(ctx, untimed[kind]); err != nil {
-			return f, err
+			return err
 		}
 	}
-	return f, nil
+	return nil
 }
 
 // size is a first guess at the cost of a trial: its nodes and edges, and a little for any trial.

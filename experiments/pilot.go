@@ -1,4 +1,4 @@
-package forecast
+package experiments
 
 import (
 	"cmp"
