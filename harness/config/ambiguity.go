@@ -39,21 +39,18 @@ func checkBrackets(text string) error {
 	open := []clause{{}} // innermost last
 	afterOperand := false
 	for _, token := range tokens {
+		opens := token.Is(lexer.Bracket, "(", "[", "{")
 		switch {
-		case token.Is(lexer.Bracket, "(", "[", "{"):
+		case opens:
 			open = append(open, clause{})
-			afterOperand = false
 		case token.Is(lexer.Bracket):
 			open = open[:len(open)-1]
-			afterOperand = true
 		case token.Is(lexer.Operator):
 			if err := open[len(open)-1].add(token.Value, afterOperand); err != nil {
 				return err
 			}
-			afterOperand = false
-		default:
-			afterOperand = true
 		}
+		afterOperand = !opens && !token.Is(lexer.Operator)
 	}
 	return nil
 }

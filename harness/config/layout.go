@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 )
 
@@ -13,6 +14,11 @@ type Layout struct {
 	Tables     []string // tables of settings, beside [sweep] and [[connection]]
 	Sweep      []string
 	Connection []string
+	Numbered   *regexp.Regexp // matches further keys of a connection
+}
+
+func (l Layout) inConnection(key string) bool {
+	return slices.Contains(l.Connection, key) || l.Numbered.MatchString(key)
 }
 
 // CheckSection is CheckKeys for the top level, [sweep] and [[connection]], whose keys are easily misplaced.
@@ -24,7 +30,7 @@ func (l Layout) CheckSection(t Table, valid []string) error {
 			return fmt.Errorf("key %q belongs at the top of the file, above every [table]", key)
 		case slices.Contains(l.Sweep, key):
 			return fmt.Errorf("key %q belongs under [sweep]", key)
-		case slices.Contains(l.Connection, key):
+		case l.inConnection(key):
 			return fmt.Errorf("key %q belongs under [[connection]]", key)
 		}
 	}

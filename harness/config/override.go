@@ -64,7 +64,7 @@ func (l Layout) overrideConnection(connections []Table, key string, value any) e
 		names = append(names, name)
 	}
 	path := strings.Split(key, ".")
-	if !slices.Contains(l.Connection, path[0]) {
+	if !l.inConnection(path[0]) {
 		return Unknown("connection", path[0], names)
 	}
 	return l.overrideAll(connections, path, value, nil)
@@ -78,7 +78,7 @@ func (l Layout) overrideAll(connections []Table, path []string, value any, other
 		return params[path[1]] != nil
 	}
 	addsParam := path[0] == "params" && len(path) == 2 && !slices.ContainsFunc(connections, hasParam)
-	if !slices.Contains(l.Connection, path[0]) {
+	if !l.inConnection(path[0]) {
 		path = append([]string{"params"}, path...)
 	}
 	valid := slices.Concat(otherKeys, l.Connection)

@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/samber/lo"
@@ -75,29 +74,6 @@ func Describe(value any) string {
 		return fmt.Sprintf("%.80q", v)
 	}
 	return fmt.Sprint(value)
-}
-
-var wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
-
-// Mentions reports whether a variable appears in any expression within the value. The textKeys hold none.
-func Mentions(value any, variable string, textKeys ...string) bool {
-	switch v := value.(type) {
-	case string:
-		return slices.Contains(wordPattern.FindAllString(v, -1), variable)
-	case Table:
-		for key, item := range v {
-			if !slices.Contains(textKeys, key) && Mentions(item, variable, textKeys...) {
-				return true
-			}
-		}
-	case []any, []Table:
-		for _, item := range Items(v) {
-			if Mentions(item, variable, textKeys...) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // Within puts the place of an error before it. It returns nil for nil.

@@ -31,22 +31,6 @@ func pairKeys(t config.Table) []string {
 // functionKeys lists the keys of all of a connection's functions.
 func functionKeys(t config.Table) []string { return append([]string{"f_in", "f_out"}, pairKeys(t)...) }
 
-// allowPairKeys adds those that the config or its overrides use to the keys of a connection.
-func (r *resolver) allowPairKeys() {
-	used := config.Table{"f_1_2": true} // which stands for all in messages
-	connections, _ := config.ConnectionTables(r.root)
-	for _, t := range connections {
-		maps.Copy(used, t)
-	}
-	for _, assignment := range r.Set {
-		path, _, _ := strings.Cut(assignment, "=")
-		for key := range strings.SplitSeq(strings.TrimSpace(path), ".") {
-			used[key] = true
-		}
-	}
-	r.layout.Connection = slices.Concat(connectionKeys, pairKeys(used))
-}
-
 // Function returns the function for the pair of communities with this key.
 func (p Parameters) Function(key string) Shape {
 	if shape, own := p.F[key]; own {

@@ -72,33 +72,32 @@ func (r *resolver) readConnection(name string, own config.Table) error {
 			r.config.Points = append(r.config.Points, p.Parameters)
 		}
 	}
-	if len(r.config.Points) == before {
-		return config.Within(start.String(), errNoPointLeft)
+	switch unused := start.ProgramParams; {
+	case len(r.config.Points) == before:
+		err = errors.New("where: it holds at no point")
+	case len(unused) > 0 && len(r.Programs) == 0:
+		// That is nearly always a slip. It is checked last, since a misspelt variable has the better message.
+		err = fmt.Errorf("params: %q is not used: remove it, or use it in an expression such as p = %[1]q", unused[0])
 	}
-	// This comes last, since a misspelt variable has the better message.
-	return config.Within(start.String(), checkUsed(start.Parameters))
+	return config.Within(start.String(), err)
 }
 
 // checkConnection checks what does not depend on the point, and returns the params in the order of their use.
 // The table t is the connection's own keys over those of [sweep].
 func (r *resolver) checkConnection(name string, own, t config.Table) ([]string, error) {
-	if err := r.layout.CheckSection(own, r.layout.Connection); err != nil {
+	if err := r.layout.CheckSection(lo.OmitByKeys(own, pairKeys(own)), connectionKeys); err != nil {
 		return nil, err
 	}
 	if err := checkName(name, own["name"]); err != nil {
 		return nil, config.Within("name", err)
 	}
-	for _, key := range []struct {
-		name, example string
-		needed        bool
-	}{
-		{"d", "add the dimension under [sweep], such as d = 2", true},
-		{"n", "add the window's volume under [sweep], such as n = 1000", r.Need&config.NeedN != 0 || mentionsN(t)},
-		{"lambda", "add the intensity under [sweep], such as lambda = [1, 2, 4]", r.Need&config.NeedLambda != 0},
-	} {
-		if key.needed && t[key.name] == nil {
-			return nil, fmt.Errorf("%s is missing: %s", key.name, key.example)
-		}
+	switch {
+	case t["d"] == nil:
+		return nil, errors.New("d is missing: add the dimension under [sweep], such as d = 2")
+	case t["n"] == nil && (r.Need&config.NeedN != 0 || mentionsN(t)):
+		return nil, errors.New("n is missing: add the window's volume under [sweep], such as n = 1000")
+	case t["lambda"] == nil && r.Need&config.NeedLambda != 0:
+		return nil, errors.New("lambda is missing: add the intensity under [sweep], such as lambda = [1, 2, 4]")
 	}
 	params, err := config.Subtable(t, "params")
 	if err != nil {
@@ -167,13 +166,4 @@ func (r *resolver) unused(t config.Table, params []string) []string {
 		delete(shared, key)
 	}
 	return lo.Reject(params, func(name string, _ int) bool { return mentions(t, name) || mentions(shared, name) })
-}
-
-// checkUsed refuses a param that changes nothing, which is nearly always a slip. A program may use any.
-func checkUsed(p Parameters) error {
-	if len(p.Programs) > 0 || len(p.ProgramParams) == 0 {
-		return nil
-	}
-	name := p.ProgramParams[0]
-	return fmt.Errorf("params: %q is not used: remove it, or use it in an expression such as p = %q", name, name)
 }

@@ -26,9 +26,11 @@ func Resolve(source config.Source, catalog *Catalog, options Options) (*Config, 
 		Catalog: catalog,
 		Options: options,
 		layout: config.Layout{
-			Top:    topKeys,
-			Tables: entryNames(catalog.Measures),
-			Sweep:  sweepKeys,
+			Top:        topKeys,
+			Tables:     entryNames(catalog.Measures),
+			Sweep:      sweepKeys,
+			Connection: connectionKeys,
+			Numbered:   pairPattern,
 		},
 		config: &Config{Name: source.Name, File: source.File},
 	}
@@ -42,8 +44,9 @@ var (
 	topKeys = []string{
 		"seed", "trials", "measure", "estimators", thresholdsKey, "effort", "precision", "sweep", "connection",
 	}
-	sweepKeys      = []string{"lambda", "d", "n", "boundary", "location_noise"}
-	connectionKeys = append([]string{"name", "params", "where", "communities", "shares", "f_in", "f_out"}, sweepKeys...)
+	sweepKeys = []string{"lambda", "d", "n", "boundary", "location_noise"}
+	// f_1_2 stands for all pairs in messages.
+	connectionKeys = append(strings.Fields("name params where communities shares f_in f_out f_1_2"), sweepKeys...)
 )
 
 type resolver struct {
@@ -59,7 +62,6 @@ func (r *resolver) resolve(source config.Source) (err error) {
 	if r.root, err = source.Parse(); err != nil {
 		return err
 	}
-	r.allowPairKeys()
 	if err := r.checkTables(); err != nil { // before the overrides too, which a typo in the file would mislead
 		return err
 	}

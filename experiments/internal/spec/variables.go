@@ -1,6 +1,11 @@
 package spec
 
 import (
+	"regexp"
+	"slices"
+
+	"github.com/samber/lo"
+
 	"github.com/geosweep/geosweep/harness/config"
 )
 
@@ -22,7 +27,18 @@ var emptyScope = config.Scope{Unfixed: map[string]string{
 	"lambda":          "lambda" + notFixed,
 }}
 
+var wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
+
 // mentions reports whether a variable appears in any expression within the value.
 func mentions(value any, variable string) bool {
-	return config.Mentions(value, variable, "name", "shape")
+	var parts []any
+	switch v := value.(type) {
+	case string:
+		return slices.Contains(wordPattern.FindAllString(v, -1), variable)
+	case config.Table:
+		parts = lo.Values(lo.OmitByKeys(v, []string{"name", "shape"}))
+	case []any, []config.Table:
+		parts = config.Items(v)
+	}
+	return slices.ContainsFunc(parts, func(part any) bool { return mentions(part, variable) })
 }

@@ -2,13 +2,10 @@ package spec
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/geosweep/geosweep/harness/config"
 )
-
-var errNoPointLeft = errors.New("where: it holds at no point")
 
 // completeWhere completes a place, unless the connection's "where" removes it. The condition is tested first if it
 // can be, since the functions of a place that it removes need not be valid.
