@@ -130,7 +130,14 @@ func newResults(plan *Plan, keep Keep, known *identities) *Results {
 	for _, e := range r.byID {
 		slices.Sort(e.lambdas)
 	}
-	r.addVariants(known)
+	// Each experiment also has the records whose identity is its own but for rounding, unless the plan has that one too.
+	for _, text := range plan.idTexts() {
+		for _, variant := range known.variants(text) {
+			if id := hashID(variant); r.byID[id] == nil {
+				r.byID[id] = r.byID[hashID(text)]
+			}
+		}
+	}
 	return r
 }
 
@@ -165,18 +172,6 @@ func (r *Results) addCell(cell *Cell, keep Keep) []*Series {
 		all = append(all, s)
 	}
 	return all
-}
-
-// addVariants lets each experiment have the records whose identity is its own but for rounding, unless the plan
-// has that very identity too.
-func (r *Results) addVariants(known *identities) {
-	for _, text := range r.Plan.idTexts() {
-		for _, variant := range known.variants(text) {
-			if id := hashID(variant); r.byID[id] == nil {
-				r.byID[id] = r.byID[hashID(text)]
-			}
-		}
-	}
 }
 
 // Series returns the trials of Plan.Cells[cell], one series for each λ (a single one if it has no λ axis).

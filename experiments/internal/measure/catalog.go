@@ -20,19 +20,15 @@ func NewCatalog(estimators []detect.Estimator, shapes point.Shapes) *spec.Catalo
 	c := &spec.Catalog{
 		Estimators:      point.EstimatorNames(estimators),
 		DefaultMeasures: []string{Percolation.Name, Overlap.Name},
-		Lambda0: func(p spec.Parameters) (float64, error) {
+		Intensity: func(name string, p spec.Parameters) (float64, error) {
 			m, err := shapes.Model(p)
-			if err != nil {
+			switch {
+			case err != nil:
 				return 0, err
+			case name == spec.ExactRecovery:
+				return theory.ExactRecovery(m)
 			}
-			return m.Lambda0(), m.Traits(0).Check("lambda0", model.Symmetry)
-		},
-		ExactRecovery: func(p spec.Parameters) (float64, error) {
-			m, err := shapes.Model(p)
-			if err != nil {
-				return 0, err
-			}
-			return theory.ExactRecovery(m)
+			return m.Lambda0(), m.Traits(0).Check(name, model.Symmetry)
 		},
 	}
 	for _, shape := range connect.Shapes {

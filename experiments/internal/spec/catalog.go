@@ -11,10 +11,8 @@ type Catalog struct {
 	Shapes, Measures []Entry
 	Estimators       []string // the first is the default
 	DefaultMeasures  []string
-	// Lambda0 gives the variable lambda0 for a point whose window and connection functions are filled in.
-	Lambda0 func(Parameters) (float64, error)
-	// ExactRecovery does the same for the variable exact_recovery.
-	ExactRecovery func(Parameters) (float64, error)
+	// Intensity gives the variable [Lambda0] or [ExactRecovery] at a point whose window and functions are filled in.
+	Intensity func(name string, p Parameters) (float64, error)
 }
 
 // Entry is a shape or a measure, with the keys of its table.

@@ -22,8 +22,8 @@ func (r *resolver) complete(p *place, t config.Table) error {
 	if err := r.readEffort(p); err != nil {
 		return config.Within("effort", err)
 	}
-	p.addIntensity(lambda0Name, r.Lambda0)
-	p.addIntensity(exactRecoveryName, r.ExactRecovery)
+	p.addIntensity(Lambda0, r.Intensity)
+	p.addIntensity(ExactRecovery, r.Intensity)
 	if r.Need&config.NeedLambda != 0 {
 		if err := r.readLambdas(p, t["lambda"]); err != nil {
 			return config.Within("lambda", err)
@@ -49,10 +49,10 @@ func (r *resolver) readEffort(p *place) (err error) {
 }
 
 // addIntensity gives the place a variable that follows from its connection functions.
-func (p *place) addIntensity(name string, compute func(Parameters) (float64, error)) {
+func (p *place) addIntensity(name string, compute func(string, Parameters) (float64, error)) {
 	point := p.Parameters
 	p.scope = p.scope.WithLazy(name, func() (float64, error) {
-		lambda, err := compute(point)
+		lambda, err := compute(name, point)
 		if err == nil && math.IsInf(lambda, 0) {
 			return 0, fmt.Errorf("%s is infinite, since f_in = f_out: give plain numbers, "+
 				"or remove such points with where", name)

@@ -26,8 +26,12 @@ var catalog = &Catalog{
 	}}},
 	Estimators:      []string{"first", "second"},
 	DefaultMeasures: []string{"count"},
-	Lambda0:         func(p Parameters) (float64, error) { return 1 / p.In.Numbers["p"], nil },
-	ExactRecovery:   func(p Parameters) (float64, error) { return p.N / p.In.Numbers["p"], nil },
+	Intensity: func(name string, p Parameters) (float64, error) {
+		if name == ExactRecovery {
+			return p.N / p.In.Numbers["p"], nil
+		}
+		return 1 / p.In.Numbers["p"], nil
+	},
 }
 
 const base = `trials = 5

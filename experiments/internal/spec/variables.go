@@ -13,18 +13,18 @@ const notFixed = " is not fixed here: the order is d, params, n, connection func
 
 // The variables that follow from a point's connection functions.
 const (
-	lambda0Name       = "lambda0"
-	exactRecoveryName = "exact_recovery"
+	Lambda0       = "lambda0"
+	ExactRecovery = "exact_recovery"
 )
 
 // emptyScope is where every expression starts, before any variable is fixed.
 var emptyScope = config.Scope{Unfixed: map[string]string{
-	"r":               `r has a value only in the f of shape "formula"`,
-	"d":               "d" + notFixed,
-	"n":               "n" + notFixed,
-	lambda0Name:       lambda0Name + notFixed,
-	exactRecoveryName: exactRecoveryName + " has a value only after the connection functions, as in lambda",
-	"lambda":          "lambda" + notFixed,
+	"r":           `r has a value only in the f of shape "formula"`,
+	"d":           "d" + notFixed,
+	"n":           "n" + notFixed,
+	Lambda0:       Lambda0 + notFixed,
+	ExactRecovery: ExactRecovery + " has a value only after the connection functions, as in lambda",
+	"lambda":      "lambda" + notFixed,
 }}
 
 var wordPattern = regexp.MustCompile(`[\pL\pN_]+`)

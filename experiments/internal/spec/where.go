@@ -11,7 +11,7 @@ import (
 // can be, since the functions of a place that it removes need not be valid.
 func (r *resolver) completeWhere(p *place, t config.Table) (kept bool, err error) {
 	where := t["where"]
-	needsFunctions := slices.ContainsFunc([]string{"lambda", lambda0Name, exactRecoveryName}, func(name string) bool {
+	needsFunctions := slices.ContainsFunc([]string{"lambda", Lambda0, ExactRecovery}, func(name string) bool {
 		return mentions(where, name)
 	})
 	if !needsFunctions {
