@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/geosweep/geosweep/harness/journal"
 )
 
@@ -46,16 +48,19 @@ func (r *Results) settleRepeats(records source) (map[slot][]float64, error) {
 		return nil, err
 	}
 	disputes := map[slot][]outcome{}
+	var found []slot // so that an error names the first
 	err = r.eachOutcome(records, func(at slot, o outcome) {
 		if disputed[at] {
 			o.processor = journal.Processor(o.file)
 			o.values = slices.Clone(o.values)
 			disputes[at] = append(disputes[at], o)
+			found = append(found, at)
 		}
 	})
 	chosen := map[slot][]float64{}
 	diverged := map[*experiment]int{}
-	for at, copies := range disputes {
+	for _, at := range lo.Uniq(found) {
+		copies := disputes[at]
 		slices.SortFunc(copies, outcome.compare)
 		chosen[at] = copies[0].values
 		e := r.byID[copies[0].id]
