@@ -97,7 +97,7 @@ func (r *runner) run(
 }
 
 func printProgress(c *cobra.Command, r *experiments.Report, took time.Duration) {
-	line := fmt.Sprintf("ran %s trials in %s", count(r.Progress.Ran), duration(took.Seconds()))
+	line := fmt.Sprintf("ran %s in %s", counted(r.Progress.Ran, "trial"), duration(took.Seconds()))
 	if c.Name() == "run" { // a search has no total, and looks at its trials many times
 		line += ", and reused " + count(r.Progress.Reused)
 		if r.HasSweep() {
