@@ -2,7 +2,8 @@ package dataset
 
 import (
 	"math"
-	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/space"
@@ -18,7 +19,7 @@ func (p *Placed) length(e space.Pair) float64 { return math.Sqrt(p.Distance2(int
 func (p *Placed) CheckEdges(functions connect.Pair) (leftOut int, err error) {
 	d := p.data
 	highest := functions.Sorted().In
-	outOfRange := func(e space.Pair) bool { return highest.At(p.length(e)) == 0 }
+	outOfRange := func(e space.Pair, _ int) bool { return highest.At(p.length(e)) == 0 }
 	isImpossible := func(e space.Pair) bool {
 		r := p.length(e)
 		slack := min(p.rounding, maxRounding*r)
@@ -28,17 +29,8 @@ func (p *Placed) CheckEdges(functions connect.Pair) (leftOut int, err error) {
 		_, greatest := connect.Extremes(highest, r-slack, r+slack)
 		return greatest == 0
 	}
-	impossible := 0
-	for _, e := range d.Edges {
-		switch {
-		case !outOfRange(e):
-		case isImpossible(e):
-			impossible++
-		default:
-			leftOut++
-		}
-	}
-	if impossible > 0 {
+	beyond := lo.Filter(d.Edges, outOfRange)
+	if impossible := lo.CountBy(beyond, isImpossible); impossible > 0 {
 		cure := "check the unit of length, n and boundary, or leave out --config to fit the functions"
 		if !p.Window.Torus && p.CheckBox() != nil {
 			cure = "the edges wrap around the faces, so use --boundary torus"
@@ -47,24 +39,24 @@ func (p *Placed) CheckEdges(functions connect.Pair) (leftOut int, err error) {
 		return 0, fault(d.edgesFile, line, "the edge between %.40q and %.40q has length %.7g, at which f_in is 0 "+
 			"(impossible edges: %d of %d): %s", d.IDs[e.I], d.IDs[e.J], p.length(e), impossible, len(d.Edges), cure)
 	}
-	if leftOut > 0 {
-		p.Edges = slices.DeleteFunc(slices.Clone(d.Edges), outOfRange)
+	if len(beyond) > 0 {
+		p.Edges = lo.Reject(d.Edges, outOfRange)
 	}
-	return leftOut, nil
+	return len(beyond), nil
 }
 
 // CheckBox refuses edges that plainly wrap around, as they do on a torus: along every axis, and as often as the
 // short edges let one expect. Long edges along one axis, as between mirror images, are no such sign.
 func (p *Placed) CheckBox() error {
-	const fewestEdges = 30
-	if p.data.Geographic || len(p.data.Edges) < fewestEdges {
+	const fewestEdges, leastFilled = 30, 0.5 // nodes that fill less may lie in layers at the faces
+	if p.data.Geographic || len(p.data.Edges) < fewestEdges || p.Filled < leastFilled {
 		return nil
 	}
 	plain := -1
 	var across int
 	for axis := range p.Window.D {
 		c := p.countCrossings(axis)
-		if !c.mayWrap() || !p.fillsAxis(axis) {
+		if !c.mayWrap() {
 			return nil
 		}
 		if plain < 0 && c.plainlyWraps() && (c.across > 1 || p.Window.D == 1) {
@@ -129,17 +121,4 @@ func (c crossings) plainlyWraps() bool {
 	const noHub = 20 // edges at one node
 	inBox := flatAcross * c.middle
 	return c.across > inBox+5*math.Sqrt(inBox) && c.busiest <= noHub+c.across/2
-}
-
-// fillsAxis reports whether the nodes are spread along an axis, and not in layers at its two ends. The inner half
-// then holds about half of them.
-func (p *Placed) fillsAxis(axis int) bool {
-	centre, quarter := (p.low[axis]+p.high[axis])/2, (p.high[axis]-p.low[axis])/4
-	inner := 0
-	for node := range p.Len() {
-		if math.Abs(p.At(node)[axis]-centre) < quarter {
-			inner++
-		}
-	}
-	return inner > p.Len()*2/5
 }

@@ -12,9 +12,8 @@ import (
 type choice struct {
 	flag    string
 	columns []string
-	// isData reports whether the chosen fields are plainly a row of data, and mayBeData whether they are perhaps
-	// one with a fault. Rows that are neither, above the first that is, are titles or a header.
-	isData, mayBeData func(chosen []string) bool
+	isData  func(chosen []string) bool // the chosen fields are plainly a row of data
+	isID    func(field string) bool    // titles and a header have no id and no number among them
 }
 
 // open returns the table and the places of the chosen columns.
@@ -59,15 +58,12 @@ func (c choice) byNumber(s source, places []int) *table {
 	chosen := func(fields []string) []string {
 		return lo.Map(places, func(place, _ int) string { return lo.NthOrEmpty(fields, place) })
 	}
-	separator, rows := findData(s, func(fields []string) bool { return c.isData(chosen(fields)) })
-	first := slices.IndexFunc(rows, func(r row) bool { return !r.marked && c.mayBeData(chosen(r.fields)) })
-	if first < 0 {
-		return tableAt(s, separator, fileStart)
-	}
-	t := tableAt(s, separator, rows[first].before)
-	if first > 0 && len(rows[first-1].names()) >= len(rows[first].fields) {
-		t.header, t.headerLine = rows[first-1].names(), rows[first-1].before.line
-		t.width = len(t.header)
+	t := findData(s, func(fields []string) bool { return c.isData(chosen(fields)) })
+	isValue := func(field string) bool { return c.isID(field) || isNumber(field) }
+	above := t.skipTitles(func(r row) bool { return !r.marked && slices.ContainsFunc(chosen(r.fields), isValue) })
+	if names := above.names(); names != nil && len(names) >= len(t.rowsAhead()[0].fields) {
+		t.takeHeader(above, names)
+		t.width = len(names)
 	}
 	return t
 }

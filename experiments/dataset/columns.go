@@ -2,10 +2,13 @@ package dataset
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/geosweep/geosweep/experiments/space"
 )
@@ -135,8 +138,7 @@ func (o Options) openNodes(s source) (t *table, c nodeColumns, err error) {
 }
 
 func (o Options) openChosenNodes(s source) (*table, nodeColumns, error) {
-	hasNumber := func(chosen []string) bool { return slices.ContainsFunc(chosen, isNumber) }
-	t, places, err := choice{"--node-columns", o.NodeColumns, isNodeRow, hasNumber}.open(s)
+	t, places, err := choice{"--node-columns", o.NodeColumns, isNodeRow, isNumber}.open(s)
 	if err != nil || len(places) == 0 {
 		return t, nodeColumns{}, err
 	}
@@ -160,10 +162,7 @@ func (o Options) namedColumns(t *table) (c nodeColumns, err error) {
 	if angles := angleColumns(t.header); angles != nil && (o.Geographic || !planar) {
 		c.axes, c.geographic = angles, true
 	} else if c.axes = inOneSet(found); c.axes == nil {
-		var names []string
-		for _, a := range found {
-			names = append(names, t.header[a.column])
-		}
+		names := lo.Map(found, func(a axisColumn, _ int) string { return t.header[a.column] })
 		return c, fault(t.name, t.headerLine, "the columns %.200s are not one set of coordinates, "+
 			"such as x, y, z or x1, x2, …: choose the columns with --node-columns", strings.Join(names, ", "))
 	}
@@ -220,20 +219,20 @@ const telling = 10
 
 // openBareNodes reads a file without a header as an id and then coordinates, unless it looks like something else.
 func (o Options) openBareNodes(s source) (*table, nodeColumns, error) {
-	separator, rows := findData(s, isNodeRow)
-	rows = withoutComments(rows)
+	t, c := findData(s, isNodeRow), nodeColumns{}
+	t.width = usualWidth(t.head())
+	t.skipTitles(func(r row) bool {
+		return !r.marked && (len(r.fields) == t.width || isNodeRow(r.fields) || isNumber(r.fields[0]))
+	})
+	rows := t.rowsAhead()
 	if len(rows) == 0 {
-		return nil, nodeColumns{}, fault(s.name, 0, "no nodes: the file is empty, or all comments")
+		return nil, c, fault(s.name, 0, "no nodes: the file is empty, or all comments")
 	}
-	c, width := nodeColumns{}, usualWidth(rows)
-	rows = rows[slices.IndexFunc(rows, func(r row) bool {
-		return len(r.fields) == width || isNodeRow(r.fields) || isNumber(r.fields[0])
-	}):]
 	firstAxis, whole := 1, 0
 	if o.RowNumbers != nil {
 		c.id, firstAxis = byRow, 0
 	}
-	for i := firstAxis; i < width; i++ {
+	for i := firstAxis; i < t.width; i++ {
 		c.axes = append(c.axes, i)
 		if all(fieldsAt(rows, i), isWhole) {
 			whole++
@@ -243,34 +242,13 @@ func (o Options) openBareNodes(s source) (*table, nodeColumns, error) {
 	switch ids := fieldsAt(rows, 0); {
 	case len(rows[0].fields) <= firstAxis || !all(rows[0].fields[firstAxis:], isNumber) ||
 		len(c.axes) == 0 || len(c.axes) > space.MaxDim:
-		problem = "no coordinates were found in " + excerpt(strings.Join(rows[0].fields, string(separator)))
+		problem = fmt.Sprintf("no coordinates were found in %.60q", strings.Join(rows[0].fields, string(t.separator)))
 	case c.id != byRow && all(ids, isNumber) && !all(ids, isWhole):
 		problem = "there is no header, and the first column does not look like ids (" + numberTheRows + ")"
 	case whole > 0 && whole < len(c.axes) && len(rows) >= telling:
 		problem = "there is no header, and a column of whole numbers may or may not be a coordinate"
 	default:
-		t := tableAt(s, separator, rows[0].before)
-		t.width = width
 		return t, c, nil
 	}
-	return nil, c, fault(s.name, rows[0].before.line, "%s: %s", problem, nameTheColumns)
-}
-
-// skipNumberedHeader deals with a first row of 0, 1, 2, …, which pandas writes for columns without names. It is a
-// header if the coordinates below it have fractions, and may be a node otherwise.
-func (o Options) skipNumberedHeader(t *table, c nodeColumns) (skipped bool, err error) {
-	rows := t.rowsAhead()
-	if t.header != nil || len(c.axes) == 0 || len(rows) < 2 || !rows[0].numbersTheColumns() {
-		return false, nil
-	}
-	if !all(fieldsAt(rows[1:], c.axes[0]), isWhole) {
-		t.takeHeader(rows[0])
-		return true, nil
-	}
-	if o.NodeColumns != nil {
-		return false, nil
-	}
-	return false, fault(t.name, rows[0].before.line, "this row may be a node, or the header that pandas "+
-		"writes by default: give --node-columns %s if it is a header, or the columns' numbers from 1 if it is a node",
-		strings.Join(rows[0].fields, ","))
+	return nil, c, fault(s.name, rows[0].line, "%s: %s", problem, nameTheColumns)
 }

@@ -3,12 +3,12 @@ package dataset
 import (
 	"context"
 	"math"
-	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/model"
 	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
 	"github.com/geosweep/geosweep/harness/number"
@@ -59,23 +59,13 @@ func findNearPairs(c space.Cloud) nearPairs {
 		enough     = 12_000 // pairs, which give the density to 1%
 		firstNodes = 256
 	)
-	key, nodes := random.NewKey(0), c.Len()
+	nodes := c.Len()
 	if nodes < 4*neighbours {
 		return nearPairs{}
 	}
-	near := nearPairs{radius: c.Window.Diameter()}
-	firstRound := make([]uint8, nodes) // in round k, a node is taken with probability firstNodes·2^k / nodes
-	for node := range firstRound {
-		rank := random.Unit(key.At(uint64(node))) * float64(nodes)
-		firstRound[node] = uint8(bits.Len(uint(rank / firstNodes)))
-	}
-	for round := uint8(0); ; round++ {
-		some := space.Cloud{Window: c.Window}
-		for node, first := range firstRound {
-			if first <= round {
-				some.X = append(some.X, c.At(node)...)
-			}
-		}
+	near, order := nearPairs{radius: c.Window.Diameter()}, model.RandomOrder(random.NewKey(0), nodes)
+	for count := firstNodes; ; count *= 2 {
+		some := c.Select(order[:min(count, nodes)])
 		near.nodes, near.squares = float64(some.Len()), near.squares[:0]
 		err := some.Pairs(context.Background(), near.radius, func(_ []space.Pair, squares []float64) {
 			near.squares = append(near.squares, squares...)

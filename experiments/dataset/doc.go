@@ -25,6 +25,3 @@ func (e *Error) Error() string {
 func fault(file string, line int, format string, args ...any) error {
 	return &Error{file, line, fmt.Sprintf(format, args...)}
 }
-
-// excerpt quotes the start of some text.
-func excerpt(text string) string { return fmt.Sprintf("%.60q", text) }

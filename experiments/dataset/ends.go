@@ -102,10 +102,7 @@ func (d *Data) openChosenEdges(s source) (*table, edgeColumns, error) {
 	if count := len(d.options.EdgeColumns); count != 2 && count != 3 {
 		return nil, c, fault(s.name, 0, "--edge-columns needs the two ends and perhaps a weight, such as from,to")
 	}
-	mayBeEdge := func(chosen []string) bool {
-		return slices.ContainsFunc(chosen[:2], func(id string) bool { return d.knows(id) || isNumber(id) })
-	}
-	chosen := choice{"--edge-columns", d.options.EdgeColumns, d.isEdgeRow, mayBeEdge}
+	chosen := choice{"--edge-columns", d.options.EdgeColumns, d.isEdgeRow, d.knows}
 	t, places, err := chosen.open(s)
 	if err != nil {
 		return nil, c, err
@@ -127,14 +124,12 @@ func (d *Data) openChosenEdges(s source) (*table, edgeColumns, error) {
 // openBareEdges takes the first two columns of a file that has no known header.
 func (d *Data) openBareEdges(s source) (*table, edgeColumns, error) {
 	c := edgeColumns{from: 0, to: 1, third: 2, weight: -1}
-	separator, rows := findData(s, d.isEdgeRow)
-	if d.isMatrix(withoutComments(rows)) {
+	t := d.openBare(s, d.isEdgeRow)
+	rows := t.rowsAhead()
+	if d.isMatrix(rows) {
 		return nil, c, fault(s.name, 0, "this looks like an adjacency matrix, with a row and a column for each node: "+
 			"give a list with the two ends of one edge on each line, or --edge-columns 1,2 if it is one")
 	}
-	t := tableAt(s, separator, d.skipTitles(rows, d.isEdgeRow))
-	d.skipNumberedHeader(t)
-	rows = t.rowsAhead()
 	if thirds := fieldsAt(rows, 2); len(thirds) == 0 {
 		t.width = 2
 	} else if isNumber(thirds[0]) || isYesOrNo(thirds[0]) {
@@ -144,8 +139,8 @@ func (d *Data) openBareEdges(s source) (*table, edgeColumns, error) {
 		return nil, c, err
 	}
 	// pandas writes no spaces by default, and NetworkX, whose first edge is often 0 1, nothing else.
-	if t.header == nil && len(rows) > 1 && rows[0].numbersTheColumns() && separator != blanks {
-		return nil, c, fault(s.name, rows[0].before.line, "this row may be an edge, or the header that pandas writes "+
+	if len(rows) > 1 && t.startsWithColumnNumbers() && t.separator != blanks {
+		return nil, c, fault(s.name, rows[0].line, "this row may be an edge, or the header that pandas writes "+
 			"by default: give --edge-columns 0,1 if it is a header, or --edge-columns 1,2 if it is an edge")
 	}
 	return t, c, nil
@@ -153,8 +148,9 @@ func (d *Data) openBareEdges(s source) (*table, edgeColumns, error) {
 
 // skipNumberedHeader takes a first row of 0, 1, … for a header if the nodes' file has such a one.
 func (d *Data) skipNumberedHeader(t *table) {
-	if rows := t.rowsAhead(); d.numberedHeader && t.header == nil && len(rows) > 0 && rows[0].numbersTheColumns() {
-		t.takeHeader(rows[0])
+	if d.numberedHeader && t.startsWithColumnNumbers() {
+		first := t.rowsAhead()[0]
+		t.takeHeader(first, first.fields)
 		d.note("%s: line %d numbers the columns, and is read as a header", t.name, t.headerLine)
 	}
 }
@@ -185,7 +181,7 @@ func (d *Data) checkThird(t *table, c edgeColumns, rows []row) error {
 	if !ragged && 2*distinct(known) <= distinct(fieldsAt(rows, c.to)) {
 		return nil
 	}
-	return fault(t.name, rows[0].before.line, "rows have more than two nodes, as in an adjacency list "+
+	return fault(t.name, rows[0].line, "rows have more than two nodes, as in an adjacency list "+
 		"(a node and its neighbours), a mesh's triangles, or where the first column may number the rows: "+
 		"give the two ends of one edge on each line, "+
 		"or choose their columns with --edge-columns if the others are not nodes")
@@ -193,23 +189,17 @@ func (d *Data) checkThird(t *table, c edgeColumns, rows []row) error {
 
 func distinct(values []string) int { return len(lo.Uniq(values)) }
 
-// skipTitles returns where the data start in a file with no known header, whose rows start with an id. A
-// row that might be data with a wrong id is never skipped, so that it gets its error.
-func (d *Data) skipTitles(rows []row, isData func([]string) bool) position {
-	first := slices.IndexFunc(rows, func(r row) bool { return isData(r.fields) })
-	if first < 0 {
-		return fileStart
-	}
-	numericIDs := all(d.IDs[:min(len(d.IDs), headRows)], isNumber)
-	for _, r := range withoutComments(rows[:first]) {
+// openBare returns the table of a file with no known header, whose rows start with an id.
+func (d *Data) openBare(s source, isData func([]string) bool) *table {
+	t := findData(s, isData)
+	width, numericIDs := usualWidth(t.head()), all(d.IDs[:min(len(d.IDs), headRows)], isNumber)
+	t.skipTitles(func(r row) bool {
 		startsWithID := d.knows(r.fields[0]) || isNumber(r.fields[0])
-		sameWidth := len(r.fields) == len(rows[first].fields)
-		mayHaveIDs := !numericIDs || slices.ContainsFunc(r.fields[:min(2, len(r.fields))], isNumber)
-		if startsWithID || (sameWidth && mayHaveIDs) {
-			return r.before
-		}
-	}
-	return rows[first].before
+		mayHaveIDs := len(r.fields) == width && (!numericIDs || isNumber(lo.NthOrEmpty(r.fields, 1)))
+		return isData(r.fields) || !r.marked && (startsWithID || mayHaveIDs)
+	})
+	d.skipNumberedHeader(t)
+	return t
 }
 
 func isYesOrNo(field string) bool {

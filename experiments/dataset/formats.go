@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // otherFormats are known by how their files start. For a format of graphs, reader is the Python that reads a path.
@@ -21,8 +23,10 @@ var otherFormats = []struct{ name, start, reader string }{
 	{"JSON", `^\s*(\{\s*"|\[\s*[\[{])`, `networkx.node_link_graph(json.load(open(%q)), edges="edges")`},
 }
 
+type coordinateSign struct{ sign, x string }
+
 // coordinateSigns show where such a file keeps its coordinates. The first that matches gives Python's x.
-var coordinateSigns = []struct{ sign, x string }{
+var coordinateSigns = []coordinateSign{
 	{`\bpos\b`, `"pos"`},
 	{`viz:position`, `["viz.position.x", "viz.position.y"]`},
 	{`graphics\s*\[`, `["graphics.x", "graphics.y"]`},
@@ -33,9 +37,11 @@ var coordinateSigns = []struct{ sign, x string }{
 // checkFormat refuses a file that is no table, and says how to go on.
 func (s source) checkFormat() error {
 	const examined = 4096 // bytes, which leave room for a licence
-	start := s.text[:min(len(s.text), examined)]
+	starts := func(sign string) bool {
+		return regexp.MustCompile(sign).MatchString(s.text[:min(len(s.text), examined)])
+	}
 	for _, format := range otherFormats {
-		if !regexp.MustCompile(format.start).MatchString(start) {
+		if !starts(format.start) {
 			continue
 		}
 		if format.reader == "" {
@@ -49,17 +55,10 @@ func (s source) checkFormat() error {
 				graph = strings.Replace(graph, `edges="edges"`, `edges="links"`, 1)
 			}
 		}
+		found, _ := lo.Find(coordinateSigns, func(c coordinateSign) bool { return starts(c.sign) })
 		return fault(s.name, 0, "this is %s, and detect reads tables: save the nodes and the edges as two CSV files, "+
 			"or use Python, where x names the attributes that hold the coordinates:\n"+
-			"    import geosweep, %s\n    geosweep.detect(%s, x=%s)", format.name, modules, graph, coordinatesIn(start))
+			"    import geosweep, %s\n    geosweep.detect(%s, x=%s)", format.name, modules, graph, found.x)
 	}
 	return nil
-}
-
-func coordinatesIn(text string) string {
-	i := 0
-	for !regexp.MustCompile(coordinateSigns[i].sign).MatchString(text) {
-		i++
-	}
-	return coordinateSigns[i].x
 }

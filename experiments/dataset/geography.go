@@ -19,16 +19,6 @@ const (
 	flattening = 6e-3
 )
 
-// firstOffTheGlobe returns a node whose angles are out of range, or −1. Longitudes may run from 0 to 360.
-func (d *Data) firstOffTheGlobe() int {
-	for node := range d.IDs {
-		if d.Geographic && (math.Abs(d.X[2*node]) > 360 || math.Abs(d.X[2*node+1]) > 90) {
-			return node
-		}
-	}
-	return -1
-}
-
 func direction(longitude, latitude float64) r3.Vec {
 	sinLongitude, cosLongitude := math.Sincos(longitude)
 	sinLatitude, cosLatitude := math.Sincos(latitude)

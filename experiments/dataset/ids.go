@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // This file reads graphs without coordinates, whose ids come from a list or from the edges alone.
@@ -13,7 +15,7 @@ import (
 // isOneColumn reports whether a file of nodes has room for nothing but ids.
 func isOneColumn(s source) bool {
 	return all(separators, func(separator byte) bool {
-		rows := head(s, separator)
+		rows := newTable(s, separator).head()
 		namesIDs := slices.ContainsFunc(rows, func(r row) bool { return len(r.fields) == 1 && hasIDColumn(r.fields) })
 		return usualWidth(rows) == 1 || (separator == blanks && namesIDs)
 	})
@@ -27,20 +29,17 @@ func openIDs(s source) (*table, nodeColumns) {
 	if t := findHeader(s, hasIDColumn, isNumbered); t != nil {
 		return t, nodeColumns{id: column(t.header, idNames...)}
 	}
-	separator, rows := findData(s, isNumbered)
-	start := fileStart
-	if mostAre(rows, isNumbered) { // any text above them is a title or a header
-		start = rows[slices.IndexFunc(rows, func(r row) bool { return isNumbered(r.fields) })].before
+	t := findData(s, isNumbered)
+	if t.mostAre(isNumbered) { // any text above them is a title or a header
+		t.skipTitles(func(r row) bool { return isNumbered(r.fields) })
 	}
-	return tableAt(s, separator, start), nodeColumns{}
+	return t, nodeColumns{}
 }
 
-// mostAre reports whether something holds for half of the rows or more.
-func mostAre(rows []row, holds func(fields []string) bool) bool {
-	rows = withoutComments(rows)
-	count := len(rows)
-	others := len(slices.DeleteFunc(rows, func(r row) bool { return holds(r.fields) }))
-	return others < count && 2*others <= count
+// mostAre reports whether something holds for half of the next rows or more.
+func (t *table) mostAre(holds func(fields []string) bool) bool {
+	rows := t.rowsAhead()
+	return 2*lo.CountBy(rows, func(r row) bool { return holds(r.fields) }) >= max(len(rows), 1)
 }
 
 // nodesOfEdges returns data whose nodes are the ends of the edges, in the order of their first mention.
@@ -95,7 +94,7 @@ func (o Options) endsOf(ctx context.Context, s source) (ids []string, err error)
 // guessIDs returns a test that tells ids from the words of a header, before the nodes are known.
 func (o Options) guessIDs(s source) func(field string) bool {
 	isNumbered := func(fields []string) bool { return len(fields) > 1 && all(fields[:2], isNumber) }
-	if _, rows := findData(s, isNumbered); mostAre(rows, isNumbered) {
+	if findData(s, isNumbered).mostAre(isNumbered) {
 		return isNumber
 	}
 	return func(field string) bool {
@@ -128,7 +127,7 @@ func checkIDs(s source, ids []string) error {
 
 // checkFirstRow refuses a header that names a node, and a first edge of words that no other row has.
 func checkFirstRow(t *table, c edgeColumns, first row, mentions map[string]int) error {
-	fields, line := first.fields, first.before.line
+	fields, line := first.fields, first.line
 	if t.header != nil {
 		fields, line = t.header, t.headerLine
 	}
@@ -149,7 +148,7 @@ func checkFirstRow(t *table, c edgeColumns, first row, mentions map[string]int) 
 
 // matrixIDs numbers the rows of a Matrix Market file from 1.
 func matrixIDs(s source) ([]string, error) {
-	if sizes := fieldsAt(tableAt(s, blanks, fileStart).rowsAhead(), 0); len(sizes) > 0 {
+	if sizes := fieldsAt(newTable(s, blanks).rowsAhead(), 0); len(sizes) > 0 {
 		if size, err := strconv.Atoi(sizes[0]); err == nil && size > 0 && size <= len(s.text) {
 			return rowNumbers(1, size), nil
 		}

@@ -26,13 +26,13 @@ func (d *Data) openMatrix(s source) (*table, edgeColumns, error) {
 	if len(d.options.EdgeColumns) == 2 {
 		c.weight = -1
 	}
-	t := tableAt(s, blanks, fileStart)
+	t := newTable(s, blanks)
 	rows, nodes := t.rowsAhead(), strconv.Itoa(len(d.IDs))
 	if len(rows) == 0 || len(rows[0].fields) != 3 || rows[0].fields[0] != nodes || rows[0].fields[1] != nodes {
 		return nil, c, fault(s.name, 0, "the matrix must have a row and a column for each of the %s nodes of %s, "+
 			"and say so in its first line after the comments", nodes, d.nodesFile)
 	}
-	t.at, t.nextLine = rows[0].after.at, rows[0].after.line
+	t.at, t.nextLine = rows[0].at, rows[0].nextLine
 	c.entries = rows[0].fields[2]
 	numbers := rowNumbers(1, len(d.IDs))
 	c.index, _, _ = newIndex(numbers)

@@ -19,8 +19,15 @@ func (o Options) parseNodes(ctx context.Context, s source) (*Data, error) {
 		return nil, err
 	}
 	d := &Data{D: len(c.axes), Geographic: c.geographic, options: o, nodesFile: s.name}
-	if d.numberedHeader, err = o.skipNumberedHeader(t, c); err != nil {
-		return nil, err
+	// A first row of 0, 1, 2, … is a header if the coordinates below it have fractions, and may be a node otherwise.
+	if rows := t.rowsAhead(); d.D > 0 && len(rows) > 1 && t.startsWithColumnNumbers() {
+		d.numberedHeader = !all(fieldsAt(rows[1:], c.axes[0]), isWhole)
+		if !d.numberedHeader && o.NodeColumns == nil {
+			return nil, fault(s.name, rows[0].line, "this row may be a node, or the header that pandas "+
+				"writes by default: give --node-columns %s if it is a header, or the columns' numbers from 1 if it is a node",
+				strings.Join(rows[0].fields, ","))
+		}
+		d.skipNumberedHeader(t)
 	}
 	lines, err := d.readNodes(ctx, t, c)
 	if err != nil {
@@ -33,20 +40,13 @@ func (o Options) parseNodes(ctx context.Context, s source) (*Data, error) {
 		return nil, fault(s.name, int(lines[len(lines)-1]),
 			"this row holds the totals of the columns, not a node: remove it")
 	}
-	if node := d.firstOffTheGlobe(); node >= 0 {
-		return nil, fault(s.name, int(lines[node]), "node %.40q has longitude %g and latitude %g, "+
-			"which are not degrees on a globe: check the order of the columns, longitude first",
-			d.IDs[node], d.X[2*node], d.X[2*node+1])
-	}
 	var first, repeat int
 	if d.index, first, repeat = newIndex(d.IDs); d.index == nil {
 		return nil, fault(s.name, int(lines[repeat]), "node %.40q is repeated from line %d: "+
 			"give each node one row and its own id, or choose the ids' column with --node-columns",
 			d.IDs[repeat], lines[first])
 	}
-	if d.numberedHeader {
-		d.note("%s: line %d numbers the columns, and is read as a header", s.name, t.headerLine)
-	} else if t.header == nil && o.NodeColumns == nil && c.id != byRow {
+	if t.header == nil && o.NodeColumns == nil && c.id != byRow {
 		d.note("%s has no header: read as an id and %d coordinates", s.name, d.D)
 	}
 	if c.inOneField && slices.Index(t.header, layoutColumn) == c.axes[0] {
@@ -119,6 +119,10 @@ func (d *Data) addNode(t *table, c nodeColumns, marks *decimalMarks) error {
 	}
 	if id == "" {
 		return t.fault("the id is missing: give each node one")
+	}
+	if x := d.X[len(d.X)-d.D:]; d.Geographic && (math.Abs(x[0]) > 360 || math.Abs(x[1]) > 90) {
+		return t.fault("node %.40q has longitude %g and latitude %g, which are not degrees on a globe: "+
+			"check the order of the columns, longitude first", id, x[0], x[1])
 	}
 	d.IDs = append(d.IDs, id)
 	return nil

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/geosweep/geosweep/experiments/model"
@@ -84,21 +85,16 @@ func (d *Data) place(x []float64, w space.Window) (*Placed, error) {
 	}
 	p := &Placed{Unit: 1, data: d, rounding: d.rounding()}
 	p.Edges = d.Edges
-	widest := 0.0
-	for _, s := range spans {
-		widest = max(widest, s.length())
-	}
+	extents := lo.Map(spans, func(s span, _ int) float64 { return s.length() })
+	widest := slices.Max(extents)
 	spacing := widest / math.Pow(float64(len(d.IDs)), 1/float64(len(spans)))
 	noLengthGiven := w.D == 0 && w.Side == 0
 	if noLengthGiven && (spacing < shortestSpacing || widest > longestSide) {
 		p.Unit = math.Pow(10, math.Floor(math.Log10(spacing)))
 	}
 	w.D = len(spans)
-	extents := make([]float64, w.D)
-	for k, s := range spans {
-		extents[k] = s.length() / p.Unit
-	}
-	p.Window = space.Window{D: w.D, Side: widest / p.Unit}
+	floats.Scale(1/p.Unit, extents)
+	p.Window = space.Window{D: w.D, Side: slices.Max(extents)}
 	p.move(x, spans)
 	p.Filled = filledShare(p.Cloud, extents)
 	if !w.Torus {
@@ -224,7 +220,6 @@ func (d *Data) rounding() float64 {
 		places = append(places, exponent-len(fraction))
 	}
 	slices.Sort(places)
-	low, high := space.Cloud{Window: space.Window{D: 1}, X: d.X}.Bounds()
-	largest := max(high[0], -low[0])
+	largest := floats.Norm(d.X, math.Inf(1))
 	return math.Sqrt(float64(d.D)) * (math.Pow10(places[len(places)*3/4]) + largest*single)
 }

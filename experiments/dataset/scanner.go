@@ -22,18 +22,20 @@ type scanner struct {
 	source
 	separator byte
 	stops     [256]bool // the bytes that end a bare field
-	at        int
-	nextLine  int
+	row                 // the current one
+}
 
-	start  int      // the offset of the current row
-	line   int      // and its line
-	fields []string // trimmed, and without the empty ones at the end
-	marked bool     // the row starts with a comment sign
-	broken bool     // the row has a quotation mark that is not closed where a field ends
+// row is a line of a file, or several if a field in quotation marks spans them.
+type row struct {
+	fields       []string // trimmed, and without the empty ones at the end
+	marked       bool     // it starts with a comment sign
+	broken       bool     // it has a quotation mark that is not closed where a field ends
+	start, line  int      // its offset and its line
+	at, nextLine int      // those of what follows it
 }
 
 func newScanner(s source, separator byte) scanner {
-	sc := scanner{source: s, separator: separator, nextLine: 1}
+	sc := scanner{source: s, separator: separator, row: row{nextLine: 1}}
 	for _, stop := range []byte{'\n', '\r', separator} {
 		sc.stops[stop] = true
 	}

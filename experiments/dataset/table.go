@@ -4,8 +4,9 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // headRows is how many rows are examined to find a file's layout. Comments are not counted.
@@ -22,17 +23,9 @@ type table struct {
 	width      int // the most fields that a row may have
 }
 
-// row is a row of a file's head.
-type row struct {
-	fields []string
-	marked bool
-	before position
-	after  position
+func newTable(s source, separator byte) *table {
+	return &table{scanner: newScanner(s, separator), width: maxColumns}
 }
-
-type position struct{ at, line int }
-
-var fileStart = position{at: 0, line: 1}
 
 // head returns the scanner's next rows, and leaves it where it is.
 func (s *scanner) head() []row {
@@ -41,24 +34,18 @@ func (s *scanner) head() []row {
 	ahead.fields = nil
 	var rows []row
 	for count := 0; count < headRows && len(rows) < mostRows && ahead.next(); {
-		r := row{fields: slices.Clone(ahead.fields), marked: ahead.marked}
-		r.before = position{ahead.start, ahead.line}
-		r.after = position{ahead.at, ahead.nextLine}
-		rows = append(rows, r)
-		if !r.marked {
+		rows = append(rows, ahead.row)
+		ahead.fields = nil
+		if !ahead.marked {
 			count++
 		}
 	}
 	return rows
 }
 
-func head(s source, separator byte) []row { return tableAt(s, separator, fileStart).head() }
-
 // rowsAhead returns the table's next rows of data.
-func (t *table) rowsAhead() []row { return withoutComments(t.head()) }
-
-func withoutComments(rows []row) []row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.marked })
+func (t *table) rowsAhead() []row {
+	return slices.DeleteFunc(t.head(), func(r row) bool { return r.marked })
 }
 
 // fieldsAt returns a column's fields, from the rows that reach it.
@@ -76,26 +63,17 @@ func all[T any](values []T, holds func(T) bool) bool {
 	return !slices.ContainsFunc(values, func(value T) bool { return !holds(value) })
 }
 
-// numbersTheColumns reports whether the row is 0, 1, …, as pandas names columns by default.
-func (r row) numbersTheColumns() bool {
-	for i, field := range r.fields {
-		if field != strconv.Itoa(i) {
-			return false
-		}
-	}
-	return len(r.fields) > 1
+// startsWithColumnNumbers reports whether a table without a header goes on with 0, 1, …, as pandas names columns by
+// default.
+func (t *table) startsWithColumnNumbers() bool {
+	first := lo.FirstOrEmpty(t.rowsAhead()).fields
+	return t.header == nil && len(first) > 1 && slices.Equal(first, rowNumbers(0, len(first)))
 }
 
-// takeHeader moves the table below a row, which becomes its header.
-func (t *table) takeHeader(r row) {
-	t.header, t.headerLine = r.fields, r.before.line
-	t.at, t.nextLine = r.after.at, r.after.line
-}
-
-func tableAt(s source, separator byte, p position) *table {
-	t := &table{scanner: newScanner(s, separator), width: maxColumns}
-	t.at, t.nextLine = p.at, p.line
-	return t
+// takeHeader moves the table below a row, and gives its columns some names.
+func (t *table) takeHeader(r row, names []string) {
+	t.header, t.headerLine = names, r.line
+	t.at, t.nextLine = r.at, r.nextLine
 }
 
 // findHeader returns the table under the row that best passes for a header, or nil.
@@ -103,7 +81,7 @@ func findHeader(s source, isHeader, isData func(fields []string) bool) *table {
 	var best *table
 	bestScore := -1
 	for _, separator := range separators {
-		rows := head(s, separator)
+		rows := newTable(s, separator).head()
 		for i, r := range rows {
 			names := r.names()
 			if !isHeader(names) {
@@ -122,8 +100,9 @@ func findHeader(s source, isHeader, isData func(fields []string) bool) *table {
 				continue
 			}
 			if score := headerScore(r, fits); score > bestScore {
-				best, bestScore = tableAt(s, separator, r.after), score
-				best.header, best.headerLine, best.width = names, r.before.line, len(names)
+				best, bestScore = newTable(s, separator), score
+				best.takeHeader(r, names)
+				best.width = len(names)
 			}
 		}
 	}
@@ -179,23 +158,35 @@ func usualWidth(rows []row) int {
 	return widths[len(widths)/2]
 }
 
-// findData returns the head of a file without a header, split by the separator that gives the most rows of data.
-func findData(s source, isData func(fields []string) bool) (separator byte, rows []row) {
-	best := -1
-	for _, candidate := range separators {
-		split, score := head(s, candidate), 0
-		for _, r := range split {
+// findData returns the table of a file without a header, with the separator that gives the most rows of data.
+func findData(s source, isData func(fields []string) bool) (best *table) {
+	bestScore := -1
+	for _, separator := range separators {
+		t, score := newTable(s, separator), 0
+		for _, r := range t.head() {
 			if isData(r.fields) {
 				score += 2 * headRows // outweighs all rows that merely split
 			} else if len(r.fields) > 1 && !r.marked {
 				score++
 			}
 		}
-		if score > best {
-			separator, rows, best = candidate, split, score
+		if score > bestScore {
+			best, bestScore = t, score
 		}
 	}
-	return separator, rows
+	return best
+}
+
+// skipTitles moves to the first row that may be data, if there is one, and returns the row above it. A row of data
+// with a fault must pass the test too, so that it gets its error.
+func (t *table) skipTitles(mayBeData func(row) bool) (above row) {
+	rows := t.head()
+	first := slices.IndexFunc(rows, mayBeData)
+	if first < 0 {
+		return row{}
+	}
+	t.at, t.nextLine = rows[first].start, rows[first].line
+	return lo.LastOrEmpty(rows[:first])
 }
 
 var decoration = regexp.MustCompile(`\([^)]*\)|\[[^\]]*\]|[\s_.:'"-]`)

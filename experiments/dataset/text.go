@@ -130,14 +130,8 @@ func (g paddedGzip) Read(p []byte) (int, error) {
 	if !errors.Is(err, io.EOF) {
 		return count, err
 	}
-	for {
-		next, err := g.file.ReadByte()
-		if err != nil {
-			return count, err
-		}
-		if next != 0 {
-			_ = g.file.UnreadByte() // a byte was just read
-			return count, g.member.Reset(g.file)
-		}
+	for next, _ := g.file.Peek(1); string(next) == "\x00"; next, _ = g.file.Peek(1) {
+		_, _ = g.file.Discard(1) // the byte is in the buffer
 	}
+	return count, g.member.Reset(g.file) // which gives io.EOF if no member follows
 }

@@ -27,8 +27,7 @@ func (d *Data) openTruth(s source) (*table, []int, error) {
 		if len(names) != 2 {
 			return nil, nil, fault(s.name, 0, "--truth-columns needs the id and the label, such as id,label")
 		}
-		hasID := func(chosen []string) bool { return d.knows(chosen[0]) || isNumber(chosen[0]) }
-		return choice{"--truth-columns", names, d.isTruthRow, hasID}.open(s)
+		return choice{"--truth-columns", names, d.isTruthRow, d.knows}.open(s)
 	}
 	isHeader := func(fields []string) bool {
 		hasName := column(fields, labelNames...) >= 0 || column(fields, idNames...) >= 0
@@ -36,9 +35,7 @@ func (d *Data) openTruth(s source) (*table, []int, error) {
 	}
 	t := findHeader(s, isHeader, d.isTruthRow)
 	if t == nil {
-		separator, rows := findData(s, d.isTruthRow)
-		t = tableAt(s, separator, d.skipTitles(rows, d.isTruthRow))
-		d.skipNumberedHeader(t)
+		t = d.openBare(s, d.isTruthRow)
 		t.width = 2
 		return t, []int{0, 1}, nil
 	}
