@@ -17,8 +17,7 @@ import (
 
 // comparison is one check of the model against simulated graphs.
 type comparison struct {
-	name      string
-	statistic statistic
+	name string
 	// harmless is the difference that passes however many standard errors it is, so that a large graph is not
 	// failed for a departure that leaves the confidences right.
 	harmless        func(scales) float64
@@ -36,80 +35,70 @@ type scales struct {
 	margin     float64 // of the hypothesis
 }
 
-// comparisons are the checks. What is harmless comes from two yardsticks. A split of 57 to 43 has a mean label of
+// comparisons judge each statistic. What is harmless comes from two yardsticks. A split of 57 to 43 has a mean label of
 // 0.14, raises the pairwise statistics by 0.14² = 0.02 of aligned, and hardly moves a confidence. An error of 5% in the
 // contrast moves the triangles by 15%. The other shares allow for the straight lines of a fitted table.
-var comparisons = []comparison{
-	{
-		name:      "edges",
-		statistic: edgeCount,
-		harmless:  func(s scales) float64 { return 0.1 * s.mean[edgeCount] },
-		tooHigh:   "there are more edges than the functions give at these locations",
-		tooLow:    "there are fewer edges than the functions give at these locations",
+var comparisons = [statisticCount]comparison{
+	edgeCount: {
+		name:     "edges",
+		harmless: func(s scales) float64 { return 0.1 * s.mean[edgeCount] },
+		tooHigh:  "there are more edges than the functions give at these locations",
+		tooLow:   "there are fewer edges than the functions give at these locations",
 	},
-	{
-		name:      "degrees",
-		statistic: squaredResidual,
-		harmless:  func(s scales) float64 { return 0.02*s.aligned + 0.05*s.coins },
-		tooHigh:   "the degrees differ from what the locations give by more than chance",
-		tooLow:    "the degrees follow the locations more closely than chance",
+	squaredResidual: {
+		name:     "degrees",
+		harmless: func(s scales) float64 { return 0.02*s.aligned + 0.05*s.coins },
+		tooHigh:  "the degrees differ from what the locations give by more than chance",
+		tooLow:   "the degrees follow the locations more closely than chance",
 	},
-	{
-		name:      "degrees",
-		statistic: degreeSpread,
-		harmless:  func(s scales) float64 { return 0.2*s.mean[degreeSpread] + 0.02*s.aligned },
-		tooHigh:   "the degrees vary more than the locations explain, as with hubs or groups of unequal size",
-		tooLow:    "the degrees vary less than chance, as in a mesh or a road network",
+	degreeSpread: {
+		name:     "degrees",
+		harmless: func(s scales) float64 { return 0.2*s.mean[degreeSpread] + 0.02*s.aligned },
+		tooHigh:  "the degrees vary more than the locations explain, as with hubs or groups of unequal size",
+		tooLow:   "the degrees vary less than chance, as in a mesh or a road network",
 	},
-	{
-		name:      "crowding",
-		statistic: crowding,
-		harmless:  func(s scales) float64 { return 0.1 * s.crowds },
-		tooHigh:   "pairs are joined more often where the nodes are crowded",
-		tooLow:    "pairs are joined less often where the nodes are crowded, as in a mesh or a nearest-neighbour graph",
+	crowding: {
+		name:     "crowding",
+		harmless: func(s scales) float64 { return 0.1 * s.crowds },
+		tooHigh:  "pairs are joined more often where the nodes are crowded",
+		tooLow:   "pairs are joined less often where the nodes are crowded, as in a mesh or a nearest-neighbour graph",
 	},
-	{
-		name:      "directions",
-		statistic: lean,
-		harmless:  func(s scales) float64 { return 0.01*s.aligned + 0.02*s.coins },
-		tooHigh:   "a node's edges lean to one side, as when the locations have errors",
-		tooLow:    "a node's edges are spread around it more evenly than chance, as in a mesh",
+	lean: {
+		name:     "directions",
+		harmless: func(s scales) float64 { return 0.01*s.aligned + 0.02*s.coins },
+		tooHigh:  "a node's edges lean to one side, as when the locations have errors",
+		tooLow:   "a node's edges are spread around it more evenly than chance, as in a mesh",
 	},
-	{
-		name:      "directions",
-		statistic: alongAxis,
-		harmless:  func(s scales) float64 { return 0.01*s.aligned + 0.02*s.coins },
-		tooHigh:   "a node's edges favour one axis, as when the coordinates differ in their units",
-		tooLow:    "a node's edges are spread around it more evenly than chance, as in a mesh",
+	alongAxis: {
+		name:     "directions",
+		harmless: func(s scales) float64 { return 0.01*s.aligned + 0.02*s.coins },
+		tooHigh:  "a node's edges favour one axis, as when the coordinates differ in their units",
+		tooLow:   "a node's edges are spread around it more evenly than chance, as in a mesh",
 	},
-	{
-		name:      "triangles",
-		statistic: triangles,
-		harmless:  func(s scales) float64 { return (0.15 + 3*s.margin) * math.Abs(s.mean[triangles]) },
-		tooHigh:   "nodes with common neighbours are joined more often than the functions allow",
+	triangles: {
+		name:     "triangles",
+		harmless: func(s scales) float64 { return (0.15 + 3*s.margin) * math.Abs(s.mean[triangles]) },
+		tooHigh:  "nodes with common neighbours are joined more often than the functions allow",
 		tooLow: "nodes with common neighbours are joined less often than the functions give, " +
 			"as when edges run across two groups",
 	},
-	{
-		name:      "frustration",
-		statistic: leftover,
-		harmless:  func(s scales) float64 { return 0.05 * math.Abs(s.mean[triangles]) },
-		tooHigh:   "two communities leave many triangles unexplained, as when there are three or more",
-		tooLow:    "the labels explain the triangles better than the functions allow",
+	leftover: {
+		name:     "frustration",
+		harmless: func(s scales) float64 { return 0.05 * math.Abs(s.mean[triangles]) },
+		tooHigh:  "two communities leave many triangles unexplained, as when there are three or more",
+		tooLow:   "the labels explain the triangles better than the functions allow",
 	},
-	{
-		name:      "balance",
-		statistic: balance,
-		harmless:  func(s scales) float64 { return 0.14 * s.oneSided },
-		tooHigh:   "the labels are far from evenly split, in the whole graph or in large parts of it",
-		tooLow:    "the labels are more evenly split than chance",
+	balance: {
+		name:     "balance",
+		harmless: func(s scales) float64 { return 0.14 * s.oneSided },
+		tooHigh:  "the labels are far from evenly split, in the whole graph or in large parts of it",
+		tooLow:   "the labels are more evenly split than chance",
 	},
-	{
-		name:      "place",
-		statistic: place,
-		harmless:  func(s scales) float64 { return 0.02 * s.closePairs },
-		tooHigh:   "the labels follow the locations, and mark regions more than communities",
-		tooLow:    "near nodes have opposite labels more often than chance",
+	place: {
+		name:     "place",
+		harmless: func(s scales) float64 { return 0.02 * s.closePairs },
+		tooHigh:  "the labels follow the locations, and mark regions more than communities",
+		tooLow:   "near nodes have opposite labels more often than chance",
 	},
 }
 
@@ -223,12 +212,12 @@ func (s *site) scores(given []statistics, simulated [][]statistics) []score {
 	}
 	scores := make([]score, len(comparisons))
 	for k, c := range comparisons {
-		difference := -sizes.mean[c.statistic]
+		difference := -sizes.mean[k]
 		for _, block := range given {
-			difference += block[c.statistic]
+			difference += block[k]
 		}
 		const least = 0.25 // the statistics count in steps of about 1, and one step is never plain
-		z := difference / math.Sqrt(variance[c.statistic]+least)
+		z := difference / math.Sqrt(variance[k]+least)
 		scores[k] = score{z: z, harmless: math.Abs(difference) <= c.harmless(sizes)}
 	}
 	return scores

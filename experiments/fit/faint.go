@@ -16,7 +16,7 @@ func (s *study) fromHeldOut(ctx context.Context, e *estimates) error {
 		centreNodes = 50_000
 		centreOrder = 0.6 // the mean of m² that shows a graph well above its threshold
 	)
-	if s.faintEdges(e.bands) < max(FewestEdges, leastShare*s.allEdges()) {
+	if edges, _ := s.faintEdges(e.bands); edges < max(FewestEdges, leastShare*s.allEdges()) {
 		return nil
 	}
 	if g := s.graph; g.Len() > 3*centreNodes {
@@ -48,8 +48,10 @@ func (s *study) iterateHeldOut(ctx context.Context, g model.Graph, needed float6
 			return round > 0, err
 		}
 		next := f.combined(byTriangles.bands, bins, 0)
+		_, before := s.faintEdges(trial)
+		_, after := s.faintEdges(next)
 		// Labels that are nearly sure stay so under a small change of the trial.
-		step := math.Abs(s.faintMean(next) - s.faintMean(trial))
+		step := math.Abs(after - before)
 		bias := step * max(1-order, step)
 		e.bands = f.combined(byTriangles.bands, bins, bias)
 		e.narrow = f.combined(byTriangles.narrow, bins, bias)
@@ -66,25 +68,15 @@ func (s *study) iterateHeldOut(ctx context.Context, g model.Graph, needed float6
 	return true, nil
 }
 
-func (p *profile) faintEdges(bands []band) float64 {
-	edges := 0.0
-	for _, b := range bands {
-		if b.faint {
-			edges += p.count(b.run).edges
-		}
-	}
-	return edges
-}
-
-// faintMean returns the mean steady contrast over the edges of the faint bands.
-func (p *profile) faintMean(bands []band) float64 {
-	sum := 0.0
+// faintEdges returns the number of edges in the faint bands, and their mean steady contrast.
+func (p *profile) faintEdges(bands []band) (edges, contrast float64) {
 	for _, b := range bands {
 		if count := p.count(b.run); b.faint {
-			sum += count.edges * feasible(b.steady, count.share())
+			edges += count.edges
+			contrast += count.edges * feasible(b.steady, count.share())
 		}
 	}
-	return sum / p.faintEdges(bands)
+	return edges, contrast / edges
 }
 
 // round holds out as many folds as are needed and affordable, one at a time. It returns the moments of each bin,

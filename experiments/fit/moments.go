@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -79,10 +80,7 @@ func (p *profile) jackknifeBlocks(patch space.Cloud) [][]int32 {
 
 // moments returns the sums for each block and bin, with links weighted by a trial contrast for each bin.
 func (s *study) moments(ctx context.Context, contrast []float64) ([][]moment, error) {
-	shares := make([]float64, len(s.bins))
-	for k, b := range s.bins {
-		shares[k] = b.share()
-	}
+	shares := lo.Map(s.bins, func(b bin, _ int) float64 { return b.share() })
 	blocks, ofLinks := s.blocks, s.wedges.trialWeights(contrast)
 	sums := make([][]moment, len(blocks))
 	workers := min(max(s.Workers, 1), len(blocks))

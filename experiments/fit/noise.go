@@ -23,7 +23,7 @@ func (s *study) blameNoise(ctx context.Context, h hypothesis) ([]Misfit, error) 
 	if err != nil {
 		return nil, err
 	}
-	excess := scores[slices.IndexFunc(comparisons, func(c comparison) bool { return c.statistic == triangles })]
+	excess := scores[triangles]
 	if h.functions.OutAboveIn() { // such communities close fewer triangles
 		excess.z *= -1
 	}

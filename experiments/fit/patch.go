@@ -73,13 +73,7 @@ func central(c space.Cloud, nodes []int32, count float64) []int32 {
 	for axis := range centre {
 		centre[axis] = medianAlong(c, nodes, axis)
 	}
-	offset := func(x []float64) float64 {
-		farthest := 0.0
-		for axis, v := range x {
-			farthest = max(farthest, math.Abs(v-centre[axis]))
-		}
-		return farthest
-	}
+	offset := func(x []float64) float64 { return floats.Distance(x, centre, math.Inf(1)) }
 	reach := quantile(c, nodes, count/float64(len(nodes)), offset)
 	return slices.DeleteFunc(nodes, func(node int32) bool { return offset(c.At(int(node))) > reach })
 }
