@@ -113,16 +113,11 @@ func (a agreement) tieSafely(p *part, w *scratch) (across []space.Pair) {
 	return across
 }
 
-// noMatch is the worst match, packed with its dissent in the high half and its neighbour in the low one.
-const noMatch = (records - 1) << 32
-
-func unpackMatch(packed int64) match { return match{int32(packed), int32(packed >> 32)} }
-
-// comparePortable returns the best match in node i's row. It also lists the earlier nodes that can safely be tied
+// compare returns the best match in node i's row. It also lists the earlier nodes that can safely be tied
 // to i, in a buffer that is longer than the row, and returns their number.
-func comparePortable(histories []history, i int32, row []link, safe []int32) (best match, found int) {
+func compare(histories []history, i int32, row []link, safe []int32) (best match, found int) {
 	here := histories[i]
-	least := int64(noMatch)
+	least := int64(records-1) << 32 // a match is packed with its dissent above its neighbour
 	for _, l := range row {
 		differ := here.differences(histories[l.to])
 		dissent := min(differ, records-differ)
@@ -130,7 +125,7 @@ func comparePortable(histories []history, i int32, row []link, safe []int32) (be
 		safe[found] = l.to
 		found += count(dissent <= safeDissent) & count(l.to < i)
 	}
-	return unpackMatch(least), found
+	return match{int32(least), int32(least >> 32)}, found
 }
 
 // discount is the part of a node's lack of correlation with its cluster that is taken off its couplings. The
