@@ -3,9 +3,9 @@ package experiments
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/geosweep/geosweep/experiments/connect"
@@ -42,33 +42,24 @@ func (d *Detection) FittedConfig() []byte {
 	line("\n[sweep]")
 	line("lambda = %.5g", d.Graph.Intensity())
 	line("d = %d", w.D)
-	line("n = %s", tomlNumber(volume))
+	line("n = %g", volume)
 	line("boundary = %q", d.boundary())
 	line("\n[[connection]]")
 	line(`name = "fitted"`)
-	line("f_in = %s", specTOML(d.Fit.In, tomlNumber))
-	line("f_out = %s", specTOML(d.Fit.Out, tomlNumber))
+	line("f_in = { shape = %q%s }", d.Fit.In.Shape, settings(d.Fit.In, "%g"))
+	line("f_out = { shape = %q%s }", d.Fit.Out.Shape, settings(d.Fit.Out, "%g"))
 	return text.Bytes()
 }
 
-func tomlNumber(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
-
-// specTOML writes a shape as an inline table, with its keys in their documented order.
-func specTOML(spec connect.Spec, number func(float64) string) string {
-	parts := []string{fmt.Sprintf("shape = %q", spec.Shape)}
-	shape := slices.IndexFunc(connect.Shapes, func(s connect.Shape) bool { return s.Name == spec.Shape })
-	for _, key := range connect.Shapes[shape].Keys {
-		value := number(spec.Numbers[key.Name])
-		if key.Kind == connect.List {
-			var items []string
-			for _, x := range spec.Lists[key.Name] {
-				items = append(items, number(x))
-			}
-			value = "[" + strings.Join(items, ", ") + "]"
-		}
-		parts = append(parts, key.Name+" = "+value)
+// settings writes a shape's keys and values as TOML, each after a comma.
+func settings(spec connect.Spec, verb string) (text string) {
+	for _, key := range slices.Sorted(maps.Keys(spec.Numbers)) {
+		text += ", " + key + " = " + fmt.Sprintf(verb, spec.Numbers[key])
 	}
-	return "{ " + strings.Join(parts, ", ") + " }"
+	for _, key := range slices.Sorted(maps.Keys(spec.Lists)) {
+		text += ", " + key + " = " + strings.ReplaceAll(fmt.Sprintf(verb, spec.Lists[key]), " ", ", ")
+	}
+	return text
 }
 
 // specLine describes a shape in a few words.
@@ -76,6 +67,5 @@ func specLine(spec connect.Spec) string {
 	if r, p := spec.Lists["r"], spec.Lists["p"]; r != nil {
 		return fmt.Sprintf("table of %d points, with p up to %.3g and r up to %.4g", len(r), slices.Max(p), r[len(r)-1])
 	}
-	text := specTOML(spec, func(x float64) string { return fmt.Sprintf("%.4g", x) })
-	return strings.NewReplacer(`{ shape = "`, "", `"`, "", " }", "").Replace(text)
+	return spec.Shape + settings(spec, "%.4g")
 }

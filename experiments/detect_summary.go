@@ -200,10 +200,5 @@ func (d *Detection) overlapLine() string {
 	if classes := len(lo.Uniq(d.Truth)); classes > 2 || c.Shares != nil {
 		return fmt.Sprintf("%.4f with %d true labels (one label for all gives %.4f)", overlap, classes, allEqual)
 	}
-	atRandom := measure.Chance(nodes)
-	guess := fmt.Sprintf("guessing gives about %.4f", max(atRandom, allEqual))
-	if allEqual > atRandom {
-		guess += ", with one label for all"
-	}
-	return fmt.Sprintf("%.4f (%s)", overlap, guess)
+	return fmt.Sprintf("%.4f (guessing gives about %.4f)", overlap, max(measure.Chance(nodes), allEqual))
 }

@@ -89,7 +89,12 @@ func runDetect(c *cobra.Command, options experiments.DetectOptions, dir string, 
 	if asJSON {
 		return writeWithJSON(c, found, dir, formats)
 	}
-	printDetection(c, found)
+	for _, row := range found.Summary() {
+		fmt.Fprintf(proseOut(c), "%-12s  %s\n", row[0], row[1])
+	}
+	for _, warning := range found.Warnings {
+		fmt.Fprintf(proseOut(c), "%-12s  %s\n", "warning", warning)
+	}
 	files, err := found.Write(dir, formats)
 	printWritten(c, files)
 	if err == nil && found.ModelApplies() && !found.Model.Functions.Info().IsZero() {
@@ -119,14 +124,4 @@ func boundsLine(options experiments.DetectOptions, dir string) string {
 		words = append(words, "--set", set)
 	}
 	return shellquote.Join(words...)
-}
-
-func printDetection(c *cobra.Command, found *experiments.Detection) {
-	printRow := func(name, text string) { fmt.Fprintf(proseOut(c), "%-12s  %s\n", name, text) }
-	for _, row := range found.Summary() {
-		printRow(row[0], row[1])
-	}
-	for _, warning := range found.Warnings {
-		printRow("warning", warning)
-	}
 }
