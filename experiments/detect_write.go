@@ -71,7 +71,8 @@ func (d *Detection) figures() []output.Figure {
 		filepath.Base(d.options.Edges), d.Graph.Len(), len(d.Graph.Edges), d.Model.Window.D, d.boundary())
 	figures := []output.Figure{{Name: "labels", Figure: d.labelsFigure(caption)}}
 	if d.Fit != nil {
-		figures = append(figures, output.Figure{Name: "fit", Figure: picture.Fit(d.Fit, d.Data.Geographic, d.Fits(), caption)})
+		fitted := picture.Fit(d.Fit, d.Data.Geographic, d.Fits(), caption)
+		figures = append(figures, output.Figure{Name: "fit", Figure: fitted})
 	}
 	return figures
 }

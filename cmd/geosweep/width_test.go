@@ -33,7 +33,7 @@ func TestOutputFits100ColumnsAndLeadsWithTheAnswer(t *testing.T) {
 		{"plot results/quick --y nothing --out none.svg", "geosweep: unknown metric"},
 		{"run quick --set nothing=1", "geosweep: "},
 		{"sample quick --out graph --set lambda=4" + small, "trial 0"},
-		{"detect --nodes graph/nodes.csv --edges graph/edges.csv --format none", "communities "},
+		{"detect --nodes graph/nodes.csv --edges graph/edges.csv --boundary torus --format none", "communities "},
 		{"presets", ""}, {"example", ""}, {"help", ""}, {"help completion bash", ""},
 	}
 	for _, newCommand := range commands {
