@@ -35,7 +35,7 @@ type BoundsOptions struct {
 	Certify time.Duration
 	// Shard is this process, among those that split the searches. All need the same config and Count.
 	Shard harness.Shard
-	// NoReport only fills the journal. The report then has its Progress and nothing else.
+	// NoReport only fills the journal. The report then has only its Dir, Progress and Replaced.
 	NoReport bool
 	// Starting, if set, is told of each search as it starts.
 	Starting func(name string, at harness.Point)

@@ -17,7 +17,7 @@ type Point struct {
 	Lambdas               []float64 // ascending
 	Trials                int
 	Effort, LocationNoise float64
-	// Estimators are the config's, in its order. A report that is rebuilt from a folder has only their names.
+	// Estimators are the config's, in its order. A report has only their names.
 	Estimators []detect.Estimator
 
 	resolved point.Point

@@ -25,7 +25,7 @@ type RunOptions struct {
 	Formats []string
 	// Refresh is the least time between reports while the sweep runs. The default is 15 s.
 	Refresh time.Duration
-	// NoReport only fills the journal. The report then has its Progress and nothing else.
+	// NoReport only fills the journal. The report then has only its Dir, Progress and Replaced.
 	NoReport bool
 }
 

@@ -23,7 +23,7 @@ type Point struct {
 	Seed  uint64
 	// LocationNoise is also among Params, if the config sets it.
 	LocationNoise float64
-	// Estimators are the config's, in its order. A report that is rebuilt from a folder has only their names.
+	// Estimators are the config's, in its order. A report has only their names.
 	Estimators []detect.Estimator
 }
 
