@@ -154,9 +154,9 @@ func TestCertifiedTrialsChangeOnlyWithTheirRevision(t *testing.T) {
 			outcome := trial.Run(t.Context(), batch.Key(p.LocationNoise, p.Seed, number))
 			fmt.Fprintf(hash, "%t %.9g ", outcome.Bad, outcome.Overlap)
 		}
-		signature := experiments.Signature(p)
+		version := fmt.Sprint(certify.Version(p.LocationNoise), " sampler=", p.Model.SamplerRevision())
 		trials = append(trials, pinnedTrial{
-			identity: fmt.Sprintf("%s %s location_noise=%v", certify.Version(p.LocationNoise), signature, p.LocationNoise),
+			identity: fmt.Sprintf("%s %s location_noise=%v", version, experiments.Signature(p), p.LocationNoise),
 			digest:   fmt.Sprintf("%.8x", hash.Sum(nil)),
 		})
 	}

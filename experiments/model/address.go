@@ -1,10 +1,7 @@
 package model
 
 import (
-	"cmp"
-	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/geosweep/geosweep/experiments/space"
 )
@@ -12,97 +9,105 @@ import (
 // addressBook finds nodes by address: a cell, and a slot that is the node's rank of arrival in that cell. Later
 // arrivals change no address.
 type addressBook struct {
-	start     []uint32   // bucket b is residents[start[b]:start[b+1]]; cells share buckets when nodes are few
-	mask      uint64     // from a cell to its bucket
-	shared    bool       // some cells share a bucket
-	residents []resident // by bucket, cell and arrival, and then one that lives nowhere
-	cells     []uint64   // by node
+	homes     []home     // by node
+	residents []resident // by bucket, cell and arrival
+	start     []int32    // bucket b is residents[start[b]:start[b+1]]
+	bits      uint       // of a bucket's number
+	shared    bool       // some cells share a bucket, since nodes are few
+}
+
+type home struct {
+	cell    uint64
+	mirror  uint64 // the fields of the axes along which the node is in the upper half of its cell
+	arrival float64
 }
 
 type resident struct {
-	cell uint64
-	node int32
-	id   uint32
+	node        int32
+	lastThrower int32 // that hit it, or itself
 }
 
 // bucketsPerNode keeps memory in step with the nodes. It also fixes the order of a sample's far edges.
-const bucketsPerNode = 16
+const bucketsPerNode = 8
 
-// fill sorts the sampler's nodes into the given number of cells along each axis.
-func (a *addressBook) fill(s *Sampler, perAxis int64) {
-	w, ids := s.model.Window, s.grid.IDs()
-	a.cells = space.Resize(a.cells, len(ids))
-	clear(a.cells)
-	for axis := range w.D {
-		refine(a.cells, s.grid.Axis(axis), uint64(perAxis), w.CellScale(int(perAxis)))
+// fill sorts the sampler's nodes into the cells.
+func (a *addressBook) fill(s *Sampler, c cells) {
+	ids := s.grid.IDs()
+	a.homes = space.Resize(a.homes, len(ids))
+	for node, id := range ids {
+		a.homes[node] = home{arrival: s.points.Arrival(id)}
 	}
-	cells := math.Pow(float64(perAxis), float64(w.D))
-	buckets := 1 << bits.Len(uint(min(cells, bucketsPerNode*float64(len(ids)))))
-	a.shared = cells > float64(buckets)
-	a.mask = uint64(buckets - 1)
-	a.start = space.Resize(a.start, buckets+2)
-	a.residents = space.Resize(a.residents, len(ids)+1)
-	a.residents[len(ids)].cell = math.MaxUint64
-	a.distribute(ids)
-	a.sortBuckets(&s.points)
+	for axis, f := range c.fields {
+		finer := s.model.Window.LatticeBits() - f.width - 1
+		for node, x := range s.grid.Axis(axis) {
+			h, half := &a.homes[node], uint64(x)>>(finer%64) // %64 spares each shift a check
+			h.cell |= half >> 1 << (f.shift % 64)
+			h.mirror |= -(half & 1) & f.mask
+		}
+	}
+	a.bits = min(c.bits, uint(bits.Len(bucketsPerNode*uint(len(ids)))))
+	a.shared = c.bits > a.bits
+	a.distribute()
+	a.sortBuckets(ids)
 }
 
-// refine cuts each node's cell into count along one more axis.
-func refine(cells []uint64, coordinates []uint32, count, scale uint64) {
-	for node, x := range coordinates[:len(cells)] {
-		cells[node] = cells[node]*count + uint64(x)*scale>>32
+// bucket is a cell's low bits, plus a hash of any others.
+func (a *addressBook) bucket(cell uint64) uint64 {
+	if !a.shared {
+		return cell
 	}
+	const scramble = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio
+	return (cell + (cell>>a.bits)*scramble>>32) & (1<<a.bits - 1)
 }
 
 // distribute is a counting sort by bucket. Filling a bucket moves its cursor to the start of the next.
-func (a *addressBook) distribute(ids []uint32) {
+func (a *addressBook) distribute() {
+	a.start = space.Resize(a.start, 1<<a.bits+2)
 	clear(a.start)
-	cursor, counts, mask := a.start[1:], a.start[2:], a.mask
-	for _, cell := range a.cells {
-		counts[cell&mask]++
+	cursor, counts := a.start[1:], a.start[2:]
+	for _, h := range a.homes {
+		counts[a.bucket(h.cell)]++
 	}
-	var total uint32
+	var total int32
 	for bucket, count := range counts {
 		total += count
 		counts[bucket] = total
 	}
-	residents := a.residents
-	for node, cell := range a.cells {
-		residents[cursor[cell&mask]] = resident{cell, int32(node), ids[node]}
-		cursor[cell&mask]++
+	a.residents = space.Resize(a.residents, len(a.homes))
+	for node, h := range a.homes {
+		next := &cursor[a.bucket(h.cell)]
+		a.residents[*next] = resident{int32(node), int32(node)}
+		*next++
 	}
 }
 
-// sortBuckets puts the residents of each bucket in order of address.
-func (a *addressBook) sortBuckets(points *space.Poisson) {
-	byAddress := func(p, q resident) int {
-		if p.cell != q.cell {
-			return cmp.Compare(p.cell, q.cell)
+// sortBuckets puts the residents of each bucket in order of address, by insertion.
+func (a *addressBook) sortBuckets(ids []uint32) {
+	precedes := func(p, q int32) bool {
+		g, h := &a.homes[p], &a.homes[q]
+		if g.cell != h.cell {
+			return g.cell < h.cell
 		}
-		if s, t := points.Arrival(p.id), points.Arrival(q.id); s != t {
-			return 2*int(bit(s > t)) - 1
-		}
-		return cmp.Compare(p.id, q.id)
+		return g.arrival < h.arrival || g.arrival == h.arrival && ids[p] < ids[q]
 	}
-	for first := 0; first < len(a.cells); {
-		end := int(a.start[a.residents[first].cell&a.mask+1])
-		if end-first > 1 {
-			slices.SortFunc(a.residents[first:end], byAddress)
+	for i, r := range a.residents {
+		first := int(a.start[a.bucket(a.homes[r.node].cell)])
+		for ; i > first && precedes(r.node, a.residents[i-1].node); i-- {
+			a.residents[i] = a.residents[i-1]
 		}
-		first = end
+		a.residents[i] = r
 	}
 }
 
-// slot returns a resident's rank in its cell.
-func (a *addressBook) slot(resident int) int32 {
-	return int32(resident) - a.lookUp(a.residents[resident].cell, 0)
-}
-
-// lookUp returns the one resident that may live at an address: it does if its cell is the given one.
-func (a *addressBook) lookUp(cell uint64, slot int32) int32 {
-	first, end := int32(a.start[cell&a.mask]), int32(a.start[cell&a.mask+1])
-	for a.shared && first < end && a.residents[first].cell < cell {
+// lookUp returns the stretch of the residents that live in a cell.
+func (a *addressBook) lookUp(cell uint64) (first, end int32) {
+	bucket := a.bucket(cell)
+	first, end = a.start[bucket], a.start[bucket+1]
+	for a.shared && first < end && a.homes[a.residents[first].node].cell < cell {
 		first++
 	}
-	return min(first+slot, int32(len(a.residents)-1)) // the last resident lives nowhere
+	for a.shared && first < end && a.homes[a.residents[end-1].node].cell > cell {
+		end--
+	}
+	return first, end
 }

@@ -2,189 +2,186 @@ package model
 
 import (
 	"math"
+	"math/bits"
 	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/geosweep/geosweep/experiments/connect"
+	"github.com/geosweep/geosweep/experiments/random"
 	"github.com/geosweep/geosweep/experiments/space"
 )
 
-// The choices in this file decide which random numbers a far pair gets, so changing them needs a new revision of
-// every experiment.
+// The choices in this file decide which random numbers a far pair gets, so changing them needs a new
+// [Model.SamplerRevision].
 
-// envelope bounds f_in beyond the near radius by a step function of the offset between two nodes' cells.
-// Offsets wrap around in a box too, where the wrapped distance is a lower bound of the true one.
+// envelope is the law of the darts that a node throws at one slot of all cells. Their number is Poisson, and each
+// takes a uniform entry of the table and a uniform offset in that entry's block. So each offset is hit independently,
+// and with at least the chance that f_in gives any far pair there.
 type envelope struct {
-	cells   int64 // along each axis; odd, so that the offsets are symmetric
-	blocks  []block
-	ends    []float64 // of each block's stretch of the hazard
-	guide   []int32   // the first block that reaches into each equal part of the total hazard
-	perPart float64   // parts for each unit of hazard
+	cells
+	blocks []block
+	table  [tableSize]uint16
+	atMost []float64             // the distribution function of the number of darts
+	fewest [1 << guideBits]int32 // darts, by the leading bits of the word that decides their number
+	zoom   float64               // a power of two that takes the greatest chance to between ½ and 1
 }
 
-// block is the offsets that lie in a span along every axis.
+// block is the offsets that agree with first, apart from the free bits.
 type block struct {
-	start      float64 // of its stretch of the hazard
-	perHazard  float64 // offsets for each unit of hazard: −1/ln(1 − ceiling)
-	ceiling    float64 // of f_in at these offsets
-	lastNumber int64   // offsets − 1
-	axes       []span
-	offsets    float64
-	waste      float64 // the most by which splitting the block can lower offsets·ceiling
+	first, free offset
+	chance      float64 // that an offset is hit
+	darts       float64 // the least that the block needs, on average
+	waste       float64 // the most by which splitting it can lower that
 }
-
-// span is the offsets o with low ≤ |o| ≤ high.
-type span struct{ low, high int32 }
 
 const (
-	maxFarCells     = 1 << 40 // keeps an offset's number well inside the precision of a float64
-	maxCellsPerAxis = 1 << 30 // keeps a cell wider than a lattice step
-	blocksPerAxis   = 256     // splitting stops here, which bounds the set-up
-	toleratedWaste  = 1. / 8  // or once the blocks' waste is this share of their draws
-	partsPerBlock   = 8       // so that the guide's first guess is nearly always right
-	leastCeiling    = 1e-200  // a block under it is never hit, and its hazard would underflow
+	tableBits      = 13
+	guideBits      = 10
+	tableSize      = 1 << tableBits
+	maxCellBits    = 64 - tableBits // one random word picks an entry and an offset
+	maxBitsPerAxis = 30             // leaves a bit of the lattice for the halves of a cell
+	blocksPerAxis  = 128            // splitting stops here, which bounds the set-up
+	toleratedWaste = 1. / 16        // or once the blocks' waste is this share of their darts
 )
 
-// newEnvelope picks the cell size that needs the fewest draws at a mean degree near the thresholds. Small
+// newEnvelope picks the cell size that costs least at a mean degree near the thresholds. Small
 // cells are mostly empty, and large ones loosen the bound.
-func newEnvelope(m Model, near float64) envelope {
+func newEnvelope(m Model, near float64) *envelope {
 	w := m.Window
 	ceiling := connect.Ceiling(m.Functions.In)
-	bound := func(r float64) float64 { return ceiling(max(r, near)) }
+	bound := func(r float64) float64 { return ceiling(max(r-w.LatticeError(r), near)) }
 	nodes := w.Volume() / typicalVolume(m)
 
-	var best envelope
-	bestDraws := math.Inf(1)
-	for _, perCell := range []float64{4, 1, 1. / 4, 1. / 16} {
-		perAxis := math.Pow(min(nodes/perCell, maxFarCells), 1/float64(w.D))
-		cells := int64(min(perAxis, maxCellsPerAxis)) | 1
-		if cells == best.cells {
-			continue
+	e, leastCost := &envelope{}, math.Inf(1)
+	const fullest = 2  // nodes in the largest cells that are tried
+	const turnCost = 2 // in darts
+	most := min(maxCellBits, maxBitsPerAxis*w.D)
+	first := bits.Len64(uint64(min(nodes/fullest, math.Ldexp(1, most-1))))
+	for cellBits := first; cellBits <= most; cellBits++ {
+		c := newCells(w.D, cellBits)
+		blocks := splitOffsets(w, c, bound)
+		turns := 1 + math.Ldexp(nodes, -cellBits)/2 // of a node
+		cost := turns * (turnCost + leastDarts(blocks))
+		if cost >= leastCost {
+			break
 		}
-		e := layOut(cells, splitOffsets(w, cells, bound))
-		slots := 1 + nodes/math.Pow(float64(cells), float64(w.D))
-		if draws := e.total() * slots; draws < bestDraws {
-			best, bestDraws = e, draws
-		}
+		e.cells, e.blocks, leastCost = c, blocks, cost
 	}
-	best.makeGuide()
-	return best
-}
-
-// layOut puts the blocks end to end along the hazard.
-func layOut(cells int64, blocks []block) envelope {
-	e := envelope{cells: cells}
-	e.blocks = slices.DeleteFunc(blocks, func(b block) bool { return b.ceiling < leastCeiling })
-	for i := range e.blocks {
-		b := &e.blocks[i]
-		b.start = e.total()
-		b.perHazard = -1 / math.Log1p(-b.ceiling)
-		b.lastNumber = int64(b.offsets) - 1
-		e.ends = append(e.ends, b.start+b.offsets/b.perHazard)
-	}
+	e.tabulate()
 	return e
 }
 
-func (e *envelope) makeGuide() {
-	e.perPart = float64(partsPerBlock*len(e.blocks)) / e.total()
-	for block, end := range e.ends {
-		for len(e.guide) <= int(end*e.perPart) {
-			e.guide = append(e.guide, int32(block))
+func leastDarts(blocks []block) (sum float64) {
+	for _, b := range blocks {
+		sum += b.darts
+	}
+	return sum
+}
+
+// tabulate gives each block whole entries of the table, and so a little more than the darts it needs.
+func (e *envelope) tabulate() {
+	e.blocks = slices.DeleteFunc(e.blocks, func(b block) bool { return b.darts == 0 })
+	if len(e.blocks) == 0 {
+		return
+	}
+	perEntry := leastDarts(e.blocks) / float64(tableSize-len(e.blocks))
+	left, greatest := e.table[:], 0.0
+	for i := range e.blocks {
+		b := &e.blocks[i]
+		entries := int(b.darts/perEntry) + 1
+		if i == len(e.blocks)-1 {
+			entries = len(left)
 		}
+		for k := range entries {
+			left[k] = uint16(i)
+		}
+		left = left[entries:]
+		b.chance = -math.Expm1(-perEntry * float64(entries) / b.offsets())
+		greatest = max(greatest, b.chance)
+	}
+	e.zoom = math.Ldexp(1, -1-math.Ilogb(greatest))
+	e.tabulateCounts(perEntry * tableSize)
+}
+
+func (e *envelope) tabulateCounts(mean float64) {
+	darts := distuv.Poisson{Lambda: mean}
+	for p := 0.0; p < 1; e.atMost = append(e.atMost, p) {
+		p = darts.CDF(float64(len(e.atMost)))
+	}
+	for leading := range e.fewest {
+		e.fewest[leading] = int32(sort.SearchFloat64s(e.atMost, float64(leading)/(1<<guideBits)))
 	}
 }
 
-// blockAt returns the block that covers a place in the hazard.
-func (e *envelope) blockAt(at float64) int32 {
-	part := int(at * e.perPart)
-	block := len(e.ends) - 1
-	if part < len(e.guide) {
-		block = int(e.guide[part])
+// count turns a random word into a number of darts.
+func (e *envelope) count(word uint64) int {
+	darts := int(e.fewest[word>>(64-guideBits)])
+	for random.Unit(word) >= e.atMost[darts] {
+		darts++
 	}
-	for e.ends[block] <= at && block+1 < len(e.ends) {
-		block++
-	}
-	return int32(block)
+	return darts
 }
 
-// total returns the expected number of draws over all offsets.
-func (e *envelope) total() float64 {
-	if len(e.ends) == 0 {
-		return 0
-	}
-	return e.ends[len(e.ends)-1]
-}
+func (b block) offsets() float64 { return float64(uint64(1) << bits.OnesCount64(b.free)) }
 
 // splitOffsets starts from one block of all offsets, and halves the most wasteful ones round after round.
-func splitOffsets(w space.Window, cells int64, bound func(r float64) float64) []block {
-	side := max(w.Side/float64(cells)-2*w.LatticeUnit(), 0) // cell borders are rounded to the lattice
-	whole := slices.Repeat([]span{{high: int32(cells / 2)}}, w.D)
-	blocks := []block{newBlock(whole, side, bound)}
+func splitOffsets(w space.Window, c cells, bound func(r float64) float64) []block {
+	// hazard is the mean number of darts that hits an offset often enough. Single precision hides the last bits, in
+	// which processors differ.
+	hazard := func(ranks offset) float64 {
+		exact := -math.Log1p(-bound(w.Side * c.gap(ranks)))
+		return float64(float32(exact * (1 + 0x1p-23)))
+	}
+	newBlock := func(first, free offset) block {
+		b := block{first: first, free: free}
+		b.darts = b.offsets() * hazard(first)
+		b.waste = b.darts - b.offsets()*hazard(first|free)
+		return b
+	}
+	blocks := []block{newBlock(0, 1<<c.bits-1)}
 	for len(blocks) < blocksPerAxis*w.D {
-		var draws, waste, worst float64
+		var waste, worst float64
 		for _, b := range blocks {
-			draws += float64(b.offsets * b.ceiling)
 			waste += b.waste
 			worst = max(worst, b.waste)
 		}
-		if waste <= toleratedWaste*draws {
+		if waste <= toleratedWaste*leastDarts(blocks) {
 			break
 		}
 		for i, b := range blocks {
 			if b.waste >= worst/2 {
-				inner, outer := split(b.axes)
-				blocks[i] = newBlock(inner, side, bound)
-				blocks = append(blocks, newBlock(outer, side, bound))
+				cut := c.widestBit(b)
+				blocks[i] = newBlock(b.first, b.free^cut)
+				blocks = append(blocks, newBlock(b.first|cut, b.free^cut))
 			}
 		}
 	}
 	return blocks
 }
 
-func newBlock(axes []span, cellSide float64, bound func(r float64) float64) block {
-	b := block{axes: axes, offsets: 1}
-	var nearest, farthest float64
-	for _, s := range axes {
-		nearest += gap2(s.low)
-		farthest += gap2(s.high)
-		b.offsets *= float64(s.choices())
-	}
-	b.ceiling = bound(cellSide * math.Sqrt(nearest))
-	b.waste = b.offsets * (b.ceiling - bound(cellSide*math.Sqrt(farthest)))
-	return b
-}
-
-// gap2 is the least squared distance, in cell sides, between cells at the given offset along one axis.
-func gap2(offset int32) float64 {
-	gap := float64(max(offset-1, 0))
-	return float64(gap * gap)
-}
-
-// split cuts the axis along which the distance varies most, at the geometric mean of its ends.
-func split(axes []span) (inner, outer []span) {
-	widest := 0
-	for axis, s := range axes {
-		if s.spread() > axes[widest].spread() {
-			widest = axis
+// widestBit returns a block's highest free bit on the axis along which the distance varies most.
+func (c cells) widestBit(b block) (cut offset) {
+	widest := 0.0
+	for _, f := range c.fields {
+		if spread := f.gap2(b.first|b.free) - f.gap2(b.first); spread > widest {
+			widest, cut = spread, 1<<(f.shift+uint(bits.Len64(f.of(b.free)))-1)
 		}
 	}
-	s := axes[widest]
-	mean := int32(math.Sqrt(float64(max(s.low, 1)) * float64(s.high)))
-	inner, outer = slices.Clone(axes), slices.Clone(axes)
-	inner[widest].high = min(mean, s.high-1)
-	outer[widest].low = inner[widest].high + 1
-	return inner, outer
+	return cut
 }
 
-func (s span) spread() float64 { return gap2(s.high) - gap2(s.low) }
-
-// choices returns the number of offsets: each size has two signs, apart from 0.
-func (s span) choices() uint64 {
-	return 2*uint64(s.high-s.low+1) - bit(s.low == 0)
+// gap returns the least distance from a node to the cell at an offset, in sides of the window.
+func (c cells) gap(ranks offset) float64 {
+	sum := 0.0
+	for _, f := range c.fields {
+		sum += f.gap2(ranks)
+	}
+	return math.Sqrt(sum)
 }
 
-// offset returns the given choice: high, −high, high−1, and so on inwards.
-func (s span) offset(choice uint64) int64 {
-	size := int64(s.high) - int64(choice/2)
-	sign := 1 - 2*int64(choice%2)
-	return sign * size
+func (f field) gap2(ranks offset) float64 {
+	gap := float64(max(f.of(ranks), 1)-1) / float64(uint64(2)<<f.width)
+	return float64(gap * gap) // the conversion forbids a fused multiply-add
 }

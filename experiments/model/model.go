@@ -110,7 +110,7 @@ const (
 	fixedBytes      = 1 << 20 // tables and batches
 	nodeBytes       = 20      // an arrival, an identity and two cells
 	latticeBytes    = 4       // for each node and axis
-	addressBytes    = 40      // for each node: its cell, its entry and four buckets
+	addressBytes    = 40      // for each node: its home, its entry and two buckets
 	coordinateBytes = 8
 	labelBytes      = 1
 	pairBytes       = 9 // with room for fluctuations

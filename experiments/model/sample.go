@@ -22,33 +22,30 @@ type graphBands struct {
 	edges, pairs float64 // expected in G and in I at λ = 1
 }
 
-func (s *Sampler) newGraphBands() *graphBands {
-	m := s.model
-	return &graphBands{
-		under: s.newBand(connect.Pair{In: m.Functions.In, Out: connect.Zero{}}, InfoGraph),
-		info:  s.Band(InfoGraph),
-		edges: m.MeanPairs(s.planted.Mean(), 1),
-		pairs: m.MeanPairs(m.Functions.Info(), 1),
+// graphBands returns the two bands, which it prepares on first use.
+func (s *Sampler) graphBands() []*Band {
+	if m := s.model; s.graphs == nil {
+		s.graphs = &graphBands{
+			under: s.newBand(connect.Pair{In: m.Functions.In, Out: connect.Zero{}}, InfoGraph),
+			info:  s.Band(InfoGraph),
+			edges: m.MeanPairs(s.planted.Mean(), 1),
+			pairs: m.MeanPairs(m.Functions.Info(), 1),
+		}
 	}
+	return []*Band{s.graphs.under, s.graphs.info}
 }
 
 // Draw returns the key's sample at lambda, with its nodes in spatial order. The sample is valid until the
 // sampler is used again.
 func (s *Sampler) Draw(ctx context.Context, key random.Key, lambda float64) (*Sample, error) {
-	if s.graphs == nil {
-		s.graphs = s.newGraphBands()
-	}
-	bands := []*Band{s.graphs.under, s.graphs.info}
+	bands := s.graphBands()
 	if err := s.Place(ctx, key, lambda, bands...); err != nil {
 		return nil, err
 	}
 	s.locateAndLabel()
 	s.sample.Graph.Edges = reserve(s.sample.Graph.Edges, s.graphs.edges*lambda*lambda)
 	s.sample.Info = reserve(s.sample.Info, s.graphs.pairs*lambda*lambda)
-	if err := s.nearPairs(ctx, bands, s.addNear); err != nil {
-		return nil, err
-	}
-	if err := s.farPairs(ctx, bands, s.addFar); err != nil {
+	if err := s.examine(ctx, bands, s.addPairs); err != nil {
 		return nil, err
 	}
 	return &s.sample, nil
@@ -67,14 +64,15 @@ func (s *Sampler) locateAndLabel() {
 	coins := s.key.WithText("label")
 	communities := &s.planted.Communities
 	for node, id := range s.grid.IDs() {
-		s.points.Position(id, cloud.At(node))
+		s.poisson.Position(id, cloud.At(node))
 		labels[node] = communities.draw(coins.At(uint64(id)))
 	}
 	s.sample.Graph.Cloud, s.sample.Graph.Nodes = cloud, 0
 	s.sample.Labels = labels
 }
 
-func (s *Sampler) addNear(found space.Candidates) {
+// addPairs adds a batch's pairs to G and I.
+func (s *Sampler) addPairs(found *batch) {
 	edges, info := s.graphs.under.chosen, s.graphs.info.chosen
 	labels := s.sample.Labels
 	if s.byEquality {
@@ -83,33 +81,10 @@ func (s *Sampler) addNear(found space.Candidates) {
 		}
 	} else {
 		for k := range info.All() {
-			i, j := found.I[k], found.J[k]
-			mark := random.Unit(s.marks.AtPair(s.grid.IDs()[i], s.grid.IDs()[j]))
-			edges.Flip(k, bit(!s.joins(i, j, mark)))
+			joins := s.planted.joins(labels[found.I[k]], labels[found.J[k]], s.distance(found, k), s.mark(found, k))
+			edges.Flip(k, bit(!joins))
 		}
 	}
 	s.sample.Graph.Edges = found.Pick(s.sample.Graph.Edges, edges)
 	s.sample.Info = found.Pick(s.sample.Info, info)
-}
-
-// joins decides a pair of I.
-func (s *Sampler) joins(i, j int32, mark float64) bool {
-	labels, ids := s.sample.Labels, s.grid.IDs()
-	if s.byEquality {
-		return labels[i] == labels[j]
-	}
-	return s.planted.joins(labels[i], labels[j], s.points.Distance(ids[i], ids[j]), mark)
-}
-
-func (s *Sampler) addFar(found []markedPair) {
-	out := &s.sample
-	for _, p := range found {
-		informative := s.graphs.info.holds(p.in, p.out, p.mark)
-		if informative {
-			out.Info = append(out.Info, p.Pair)
-		}
-		if p.mark < p.in && (!informative || s.joins(p.I, p.J, p.mark)) {
-			out.Graph.Edges = append(out.Graph.Edges, p.Pair)
-		}
-	}
 }

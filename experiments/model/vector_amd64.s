@@ -26,19 +26,19 @@
 	VPBLENDD $0xc0, Y1, to, to
 
 // Eight candidates fill a byte of each subset.
-TEXT ·lookUpAVX2(SB), NOSPLIT, $32-32
-	MOVQ         b+0(FP), DI
+TEXT ·lookUpAVX2(SB), NOSPLIT, $32-48
+	MOVQ         t+0(FP), DI
 	MOVQ         r2+8(FP), R8
 	MOVQ         leading+16(FP), R9
-	MOVQ         vectors+24(FP), DX
-	MOVQ         Band_chosen(DI), R10
-	MOVQ         Band_doubtful(DI), R11
-	LEAQ         Band_bins(DI), SI
-	VBROADCASTSS Band_binScale(DI), Y15
+	MOVQ         vectors+40(FP), DX
+	MOVQ         chosen+24(FP), R10
+	MOVQ         doubtful+32(FP), R11
+	LEAQ         table_bins(DI), SI
+	VBROADCASTSS table_binScale(DI), Y15
 	MOVL         $const_lastBin, AX
 	VMOVD        AX, X14
 	VPBROADCASTD X14, Y14
-	VPBROADCASTD Band_likeFirst(DI), Y13
+	VPBROADCASTD table_likeFirst(DI), Y13
 	VPBROADCASTD bin_sure(SI), Y11
 	VPBROADCASTD bin_possible(SI), Y12
 	XORL         CX, CX

@@ -2,4 +2,6 @@
 
 package model
 
-func lookUpVector(*Band, []float32, []uint32) (done int) { return 0 }
+import "github.com/geosweep/geosweep/experiments/space"
+
+func lookUpVector(_ *table, _ *batch, _, _ space.Subset) (done int) { return 0 }

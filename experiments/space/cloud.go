@@ -103,12 +103,15 @@ func (c Cloud) fold(radius float64) foldedCloud {
 // maxTurns keeps a folded coordinate's rounding error below one lattice step.
 const maxTurns = 1 << 19
 
-// Identify implements [Source].
-func (foldedCloud) Identify(first int, ids []uint32) {
+// Identify implements [Source]. A point's identity is its index.
+func (Cloud) Identify(first int, ids []uint32) {
 	for k := range ids {
 		ids[k] = uint32(first + k)
 	}
 }
+
+// Lattice implements [Source].
+func (c Cloud) Lattice(ids []uint32, axes [][]uint32) { foldedCloud{c, c.Window}.Lattice(ids, axes) }
 
 // Lattice implements [Source].
 func (f foldedCloud) Lattice(ids []uint32, axes [][]uint32) {

@@ -12,6 +12,19 @@ type Candidates struct {
 	R2   []float32
 }
 
+// Measure fills in R2 for some pairs of the grid's nodes.
+func (g *Grid) Measure(c Candidates) {
+	first, second := c.I[:len(c.R2)], c.J[:len(c.R2)]
+	clear(c.R2)
+	for axis := range g.window.D {
+		x := g.Axis(axis)
+		for k := range c.R2 {
+			gap := float32(int32(x[first[k]] - x[second[k]]))
+			c.R2[k] += gap * gap
+		}
+	}
+}
+
 const (
 	lanes      = 8    // nodes that one vector compares
 	batchPairs = 1024 // a batch is handed over once it has this many, while it is in the first-level cache

@@ -77,8 +77,6 @@ const (
 	nodeWork    = 0.85e-6
 	coupledWork = 0.16e-6
 	sampledWork = 0.044e-6
-	// unboundedFactor is the work of drawing an edge of an unbounded shape over that of a bounded one.
-	unboundedFactor = 8
 )
 
 // noiseFactor returns the estimator's work with the model's noise over that with exact locations. It was fitted to
@@ -95,9 +93,6 @@ func (m Model) Work(d Design) float64 {
 	coupled := near * nodes / (near + nodes) / 2 // for each node; a small block has fewer
 	estimating := (nodeWork + coupledWork*coupled) * math.Sqrt(d.Effort/leastEffort) * m.noiseFactor()
 	sampling := sampledWork * m.block(d).MeanPairs(m.upper, d.Lambda)
-	if math.IsInf(m.upper.Range(), 1) {
-		sampling *= unboundedFactor
-	}
 	return 2 * (nodes*estimating + sampling)
 }
 

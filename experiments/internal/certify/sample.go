@@ -10,8 +10,8 @@ import (
 )
 
 // sample is the model in two blocks that are neighbours along the first axis. They fill a part of the graph's
-// window, a cube of twice their side. A [model.Sampler] draws whole cubes, which would cost 2^(d−1) times as much,
-// and reflects its noise at the walls.
+// window, a cube of twice their side. The points are placed here, since a sampler's own would fill the whole cube and
+// have their noise reflected at its walls.
 type sample struct {
 	model.Graph // with the observed locations
 	labels      []int8

@@ -65,7 +65,7 @@ func certifiedSearches(m Subject, _ float64) []search.Search {
 		Name:    certifiedName,
 		Place:   m.Place,
 		Key:     certifiedKey(m),
-		Version: fmt.Sprintf("%s seed=%d", certify.Version(p.LocationNoise), p.Seed),
+		Version: fmt.Sprintf("%s sampler=%d seed=%d", certify.Version(p.LocationNoise), p.Model.SamplerRevision(), p.Seed),
 		Method:  search.Certificate{Model: certify.NewModel(p.D, m.Functions(), p.LocationNoise), Seed: p.Seed},
 	}}
 }

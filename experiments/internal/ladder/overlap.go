@@ -34,7 +34,8 @@ func overlapSearch(s search.Search, batches search.Batches, p point.Point, e det
 		}
 		return cells[0], nil
 	}
-	s.Version = fmt.Sprintf("sampler=%d %s=%d seed=%d", point.SamplerRevision, e.Name, e.RevisionAt(p.LocationNoise), p.Seed)
+	s.Version = fmt.Sprintf("sampler=%d %s=%d seed=%d",
+		p.Model.SamplerRevision(), e.Name, e.RevisionAt(p.LocationNoise), p.Seed)
 	s.Method = batches
 	return s
 }

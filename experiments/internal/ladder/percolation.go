@@ -95,7 +95,7 @@ func (b percolationBound) problem(m Subject) *threshold.Percolation {
 func (b simulatedBound) key(m Subject) string { return b.name + " " + m.First().Signature() }
 
 func (b simulatedBound) version(m Subject) string {
-	return fmt.Sprintf("sampler=%d %s seed=%d", point.SamplerRevision, b.revision, m.First().Seed)
+	return fmt.Sprintf("sampler=%d %s seed=%d", m.First().Model.SamplerRevision(), b.revision, m.First().Seed)
 }
 
 // torusCell returns the cell of a batch, without its experiment.

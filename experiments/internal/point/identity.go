@@ -2,9 +2,6 @@ package point
 
 import "fmt"
 
-// SamplerRevision must rise whenever the same key would give another sample. It is in every identity.
-const SamplerRevision = 1
-
 // Ignored names the settings that an experiment's values do not depend on. The zero value ignores none, so a trial
 // is reused across settings only where its experiment asks for that.
 type Ignored struct{ Effort, LocationNoise bool }
@@ -25,7 +22,8 @@ func (p Point) Without(ignored Ignored) Point {
 
 // SampleIdentity spells out all that the point's samples depend on, apart from λ and the trial.
 func (p Point) SampleIdentity() string {
-	return fmt.Sprintf("sampler=%d seed=%d d=%d n=%v %s %s", SamplerRevision, p.Seed, p.D, p.N, p.Boundary, p.ModelText())
+	return fmt.Sprintf("sampler=%d seed=%d d=%d n=%v %s %s",
+		p.Model.SamplerRevision(), p.Seed, p.D, p.N, p.Boundary, p.ModelText())
 }
 
 // SettingsIdentity spells out the settings that are not ignored, each after a space.
