@@ -118,6 +118,37 @@ func TestPNGHasPrintResolutionAndExactColours(t *testing.T) {
 	}
 }
 
+func TestPaletteLooksLikeFullColour(t *testing.T) {
+	const most = 40 // of 255 in each channel, for the rare colours where two edges cross
+	d := mustLayOut(t, gallery()["column"])
+	want := d.rasterise()
+	got := paletted(want)
+	for y := range want.Rect.Dy() {
+		for x := range want.Rect.Dx() {
+			if squaredGap(want.RGBAAt(x, y), got.At(x, y).(color.RGBA)) > 3*most*most {
+				t.Fatalf("pixel %d, %d is %v, want %v", x, y, got.At(x, y), want.At(x, y))
+			}
+		}
+	}
+}
+
+func BenchmarkPNG(b *testing.B) {
+	d := mustLayOut(b, transition())
+	b.Run("paletted", func(b *testing.B) {
+		for b.Loop() {
+			file, _ := d.png()
+			b.ReportMetric(float64(len(file))/1000, "kB")
+		}
+	})
+	b.Run("RGBA", func(b *testing.B) {
+		for b.Loop() {
+			var file bytes.Buffer
+			_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, d.rasterise())
+			b.ReportMetric(float64(file.Len())/1000, "kB")
+		}
+	})
+}
+
 func TestFailedSaveKeepsTheOldFile(t *testing.T) {
 	stem := filepath.Join(t.TempDir(), "figure")
 	if err := os.WriteFile(stem+".png", []byte("old"), 0o666); err != nil {
