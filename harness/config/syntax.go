@@ -15,9 +15,16 @@ const maxExpression = 20_000
 
 var errLongExpression = fmt.Errorf("the expression is above the limit of %d characters", maxExpression)
 
-// usualCures are for the usual reasons why an expression does not parse.
-const usualCures = `write each product with *, compare with ==, choose with test ? a : b, ` +
-	`and use "and" and "or" instead of & and |`
+// slips are the usual reasons why an expression does not parse, each with its cure.
+var slips = []struct {
+	pattern *regexp.Regexp
+	cure    string
+}{
+	{regexp.MustCompile(`(^|[^&])&([^&]|$)|(^|[^|])\|([^|]|$)`), `write "and", "or" or abs(…) instead of & and |`},
+	{regexp.MustCompile(`(^|[^<>=!])=([^=]|$)`), "compare with ==, <= or >="},
+	{regexp.MustCompile(`\sif\s.*\selse\s`), "write a choice as test ? a : b"},
+	{regexp.MustCompile(`\b\d[\d.]*(\(|[a-df-zA-DF-Z]|exp)|\)[\w(]`), "write each product with *"},
+}
 
 // quotedText matches text in quotes, in which // starts no comment.
 var quotedText = regexp.MustCompile(`"[^"]*"|'[^']*'`)
@@ -35,7 +42,13 @@ func parse(text string) (ast.Node, error) {
 		return tree.Node, nil
 	}
 	cause, _, _ := strings.Cut(err.Error(), "\n")
-	return nil, fmt.Errorf("%.80q is neither a number nor an expression: %s; %s", text, cause, usualCures)
+	for _, slip := range slips {
+		if slip.pattern.MatchString(unquoted) {
+			cause += "; " + slip.cure
+			break
+		}
+	}
+	return nil, fmt.Errorf("%.80q is neither a number nor an expression: %s", text, cause)
 }
 
 func isEquality(operator string) bool { return operator == "==" || operator == "!=" }

@@ -47,16 +47,19 @@ func TestOnlyNearNamesAreSuggested(t *testing.T) {
 	valid := []string{"d", "n", "lambda", "lambda0", "step", "radius", "paper/flow", "percolation", "pi"}
 	for name, want := range map[string]string{
 		"lambda_0": "lambda0",
+		"λ₀":       "lambda0",
 		"lamda":    "lambda",
 		"stpe":     "step",
 		"Raduis":   "radius",
+		"flow":     "paper/flow",
+		"perc":     "percolation",
+		"π":        "pi",
 		"x":        "",
 		"mu":       "",
 		"sigma":    "",
 		"":         "",
 	} {
-		_, got, _ := strings.Cut(Unknown("key", name, valid).Error(), `did you mean "`)
-		if got, _, _ = strings.Cut(got, `"`); got != want {
+		if got, _ := nearest(name, valid); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}
 	}

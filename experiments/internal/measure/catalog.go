@@ -47,7 +47,7 @@ var keyKinds = map[connect.KeyKind]config.KeyKind{
 }
 
 func shapeEntry(shape connect.Shape) spec.Entry {
-	entry := spec.Entry{Name: shape.Name}
+	entry := spec.Entry{Name: shape.Name, UsesN: shape.Name == "constant"}
 	for _, key := range shape.Keys {
 		k := config.Key{Name: key.Name, Kind: keyKinds[key.Kind], Optional: key.Optional}
 		if key.Name == "p" && key.Optional {

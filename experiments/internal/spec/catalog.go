@@ -17,8 +17,13 @@ type Catalog struct {
 
 // Entry is a shape or a measure, with the keys of its table.
 type Entry struct {
-	Name string
-	Keys []config.Key
+	Name  string
+	Keys  []config.Key
+	UsesN bool // the shape fills the window, so that its integral changes with n
+}
+
+func findEntry(entries []Entry, name string) (entry Entry, found bool) {
+	return lo.Find(entries, func(e Entry) bool { return e.Name == name })
 }
 
 func entryNames(entries []Entry) []string {

@@ -101,8 +101,7 @@ func (r *resolver) readFunctions(p *place, t config.Table) error {
 		if err != nil {
 			return config.Within(key, err)
 		}
-		fillsWindow := shape.Name == "constant" && shape.Numbers["p"] > 0 // so that its integral changes with n
-		p.UsesN = p.UsesN || fillsWindow
+		p.UsesN = p.UsesN || r.fillsWindow(shape)
 		if err := addFunction(given, key, shape, k); err != nil {
 			return config.Within(key, err)
 		}

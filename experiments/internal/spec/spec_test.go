@@ -19,7 +19,7 @@ var catalog = &Catalog{
 		{Name: "zero"},
 		{Name: "disk", Keys: []config.Key{{Name: "p", Default: "1"}, {Name: "radius"}}},
 		{Name: "formula", Keys: []config.Key{{Name: "f", Kind: config.Formula}, {Name: "radius", Optional: true}}},
-		{Name: "constant", Keys: []config.Key{{Name: "p"}}},
+		{Name: "constant", Keys: []config.Key{{Name: "p"}}, UsesN: true},
 	},
 	Measures: []Entry{{Name: "count"}, {Name: "probe", Keys: []config.Key{
 		{Name: "at", Kind: config.List, Default: "[2*lambda0, 1]"}, {Name: "g", Kind: config.Function, Optional: true},
@@ -147,7 +147,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"lambda = 1", "lambda = 1\nLambda = 2",
 			`[sweep]: unknown key "Lambda": letter case matters, so write "lambda"`},
 		{"[sweep]", "[Sweep]", `write "sweep"`},
-		{"shape = \"zero", "Shape = \"zero", `the key "shape", in lower case`},
+		{"shape = \"zero", "Shape = \"zero", `write "shape"`},
 		{`"disk"`, `"disc"`,
 			`connection "a" (d = 2, n = 100, torus): f_in: unknown shape "disc": did you mean "disk"?`},
 		{"radius", "raduis", `did you mean "radius"?`},

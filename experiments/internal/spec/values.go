@@ -3,6 +3,7 @@ package spec
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,10 +20,9 @@ func (r *resolver) shape(p *place, value any) (Shape, error) {
 	t, _ := value.(config.Table)
 	name, named := t["shape"].(string)
 	if !named {
-		return Shape{}, errors.New(`expected a table with the key "shape", in lower case, ` +
-			`such as { shape = "disk", p = 0.8, radius = 1 } or { shape = "zero" }`)
+		return Shape{}, r.unnamedShape(t)
 	}
-	entry, known := lo.Find(r.Shapes, func(e Entry) bool { return e.Name == name })
+	entry, known := findEntry(r.Shapes, name)
 	if !known {
 		return Shape{}, config.Unknown("shape", name, entryNames(r.Shapes))
 	}
@@ -34,6 +34,25 @@ func (r *resolver) shape(p *place, value any) (Shape, error) {
 		return Shape{}, config.Within("shape "+name, err)
 	}
 	return Shape{Name: name, Values: values, Refined: values.Formula != ""}, nil
+}
+
+// unnamedShape returns the error for a connection function without a shape.
+func (r *resolver) unnamedShape(t config.Table) error {
+	valid := []string{"shape"}
+	for _, entry := range r.Shapes {
+		valid = append(valid, entry.keyNames()...)
+	}
+	slices.Sort(valid)
+	if err := config.CheckKeys(t, slices.Compact(valid)); err != nil {
+		return err
+	}
+	return errors.New(`expected a table with a shape, ` +
+		`such as { shape = "disk", p = 0.8, radius = 1 } or { shape = "zero" }`)
+}
+
+func (r *resolver) fillsWindow(shape Shape) bool {
+	entry, _ := findEntry(r.Shapes, shape.Name)
+	return entry.UsesN && shape.Numbers["p"] > 0
 }
 
 // values reads the keys of a shape or a measure, and writes their defaults into the table.
