@@ -92,7 +92,7 @@ func TestOverlapFigureShowsTheTableWithChanceAndLambda0(t *testing.T) {
 func TestHugeSweepGivesFewFigures(t *testing.T) {
 	_, figures := figuresOf(t, "percolation", "connection.small.params={b={from=0,to=0.7,count=300}}",
 		"f_out.p=b", "n=9")
-	if len(figures) != 24 || !strings.Contains(figures[0].Note, "24 of 300") {
+	if len(figures) != 8 || !strings.Contains(figures[0].Note, "96 of 300") {
 		t.Errorf("%d figures: %s", len(figures), figures[0].Note)
 	}
 	_, figures = figuresOf(t, "percolation", "n={from=10,to=49,step=1}")
@@ -184,7 +184,7 @@ func TestAnEstimatorHasOneColourInAReport(t *testing.T) {
 }
 
 func TestCloseSettingsAreToldApart(t *testing.T) {
-	for _, values := range []string{"[0.2500001,0.2500002]", `["1/3","1/3+1e-6"]`, "[1e-9,-1e-9]"} {
+	for _, values := range []string{"[0.2500001,0.2500002]", `["1/3","1/3+1e-10"]`, "[1e-9,-1e-9]"} {
 		_, figures := figuresOf(t, "percolation", "connection.small.params={q="+values+"}", "f_out.p=abs(q)", "n=9")
 		if a, b := figures[0], figures[1]; a.Name == b.Name || a.Subtitle == b.Subtitle {
 			t.Errorf("%s: %s, %q and %s, %q", values, a.Name, a.Subtitle, b.Name, b.Subtitle)

@@ -14,14 +14,15 @@ import (
 
 // site is where in a sweep a number belongs.
 type site struct {
-	point *point.Point   // for its functions and settings
-	place *harness.Point // without what the number does not depend on
+	report *Report
+	point  *point.Point   // for its functions and settings
+	place  *harness.Point // without what the number does not depend on
 	// These are NaN where they do not apply.
 	lambda, lambda0, distance float64
 }
 
-func siteAt(p *point.Point, place *harness.Point) site {
-	return site{point: p, place: place, lambda: math.NaN(), lambda0: math.NaN(), distance: math.NaN()}
+func (r *Report) siteAt(p *point.Point, place *harness.Point) site {
+	return site{report: r, point: p, place: place, lambda: math.NaN(), lambda0: math.NaN(), distance: math.NaN()}
 }
 
 // rank orders the axes. One may depend on those of lower rank, as λ = 2·λ₀ does on a param.

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/geosweep/geosweep/experiments/internal/ladder"
@@ -9,8 +10,9 @@ import (
 
 // Limits that keep the figures of a huge sweep few.
 const (
-	mostFigures = 24 // of one chart
+	mostFigures = 24 // of one chart; more settings go on sheets, one panel each
 	mostPanels  = 12
+	mostSheets  = 8
 )
 
 // chart is a kind of figure. It is drawn once for each setting of the axes that it neither plots against nor tells
@@ -74,15 +76,15 @@ func oneOf(names ...string) func(ladder.Threshold) bool {
 
 func (c chart) draw(r *Report, v view) []figure {
 	selections := c.selections(r, v)
+	if len(selections) > mostFigures {
+		return c.sheets(r, v, selections)
+	}
 	var figures []figure
-	for _, s := range spread(selections, mostFigures) {
+	for _, s := range selections {
 		page := &canvas{selection: s}
 		f := plots.Figure{Title: c.title, Subtitle: s.subtitle(), Panels: c.panels(page)}
 		r.colourEstimators(&f)
-		f.Note = join(" ", "Means of "+trials(s.view)+", simulated, with 95% intervals.", r.failuresNote(s.view),
-			c.note, sources(page.marked), page.remark,
-			omitted(len(page.split(page.across...)), mostCurves, "curves", "summary.csv"),
-			omitted(len(selections), mostFigures, "settings", "summary.csv"))
+		f.Note = join(" ", c.footnote(r, s.view, page), page.remark)
 		fixed := without(without(s.axes(), s.across...), s.x)
 		if s.varies(lambdaAxis) && !s.varies(relativeAxis) {
 			fixed = append(fixed, relativeAxis)
@@ -90,6 +92,32 @@ func (c chart) draw(r *Report, v view) []figure {
 		figures = append(figures, figure{Name: fileName(c.name, s.describe(fixed)), Figure: f})
 	}
 	return figures
+}
+
+// sheets puts the main panels of many settings on a few pages.
+func (c chart) sheets(r *Report, v view, all []selection) []figure {
+	const width = 220 * plots.Millimetre // for the captions of marks
+	varying := v.varying(v.axes())
+	var figures []figure
+	for sheet := range slices.Chunk(spread(all, mostSheets*mostPanels), mostPanels) {
+		f := plots.Figure{Title: c.title, Subtitle: v.subtitle(), Width: width}
+		page := &canvas{}
+		for _, page.selection = range sheet {
+			panel := c.panels(page)[0]
+			panel.Title = join(": ", join(", ", page.describe(varying)...), panel.Title)
+			f.Panels = append(f.Panels, panel)
+		}
+		r.colourEstimators(&f)
+		f.Note = join(" ", c.footnote(r, v, page), omitted(len(all), mostSheets*mostPanels, "settings", "summary.csv"))
+		figures = append(figures, figure{Name: fmt.Sprintf("%s-sheet-%d", c.name, len(figures)+1), Figure: f})
+	}
+	return figures
+}
+
+// footnote explains the means of a view, and the thresholds that its panels have asked for.
+func (c chart) footnote(r *Report, v view, page *canvas) string {
+	return join(" ", "Means of "+trials(v)+", simulated, with 95% intervals.", r.failuresNote(v), c.note,
+		sources(page.marked), omitted(len(page.split(page.across...)), mostCurves, "curves", "summary.csv"))
 }
 
 func (c chart) selections(r *Report, v view) []selection {

@@ -66,7 +66,7 @@ func (r *Report) meansAt(p *point.Point, place *harness.Point) view {
 	rows := r.Table.At(p.Place())
 	for i := range rows {
 		row := &rows[i]
-		m := reading{site: siteAt(p, place), name: row.Metric.Name, label: row.Metric.Label, mean: row}
+		m := reading{site: r.siteAt(p, place), name: row.Metric.Name, label: row.Metric.Label, mean: row}
 		m.lambda, m.lambda0 = row.Lambda, lambda0
 		m.value, m.low, m.high = row.Mean, row.Low, row.High
 		if list, has := measureDistances[row.Measure]; has && distances[row.Measure] == nil {
@@ -108,14 +108,14 @@ func (r *Report) models() view {
 	models := make(view, len(r.Ladders))
 	for i := range r.Ladders {
 		l := &r.Ladders[i]
-		models[i] = reading{site: siteAt(&l.Points[0], &l.Place), ladder: l}
+		models[i] = reading{site: r.siteAt(&l.Points[0], &l.Place), ladder: l}
 	}
 	return models
 }
 
 // of returns one of a model's thresholds, at the place that it depends on.
 func (m reading) of(t ladder.Threshold) reading {
-	found := reading{site: siteAt(m.point, &t.Point), name: t.Name, label: t.Label, value: t.Value, threshold: &t}
+	found := reading{site: m.report.siteAt(m.point, &t.Point), name: t.Name, label: t.Label, value: t.Value, threshold: &t}
 	found.low, found.high = math.NaN(), math.NaN()
 	if t.HasInterval() {
 		found.low, found.high = t.Low, t.High

@@ -29,6 +29,8 @@ type Report struct {
 	Table   *summary.Table
 	Timings []compare.Timing
 	Ladders []ladder.Ladder // in the order of their places
+
+	values map[axis][]float64 // see [Report.valuesOn]
 }
 
 type figure = output.Figure

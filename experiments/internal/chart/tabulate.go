@@ -114,7 +114,7 @@ func keyText(a axis, s site, full bool) string {
 	case full:
 		return summary.Exact(c.number)
 	default:
-		return setting(c.number)
+		return s.number(a)
 	}
 }
 

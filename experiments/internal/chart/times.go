@@ -27,7 +27,7 @@ func (r *Report) times() view {
 		k := sort.Search(len(r.Timings), func(k int) bool { return r.Timings[k].Point.Compare(p.Place()) >= 0 })
 		for ; k < len(r.Timings) && r.Timings[k].Point.Compare(p.Place()) == 0; k++ {
 			t := &r.Timings[k]
-			m := reading{site: siteAt(p, &p.Point), timing: t}
+			m := reading{site: r.siteAt(p, &p.Point), timing: t}
 			m.name, m.label = secondsOf(cmp.Or(t.Estimator, t.Measure)), "seconds for a trial"
 			m.lambda, m.lambda0 = t.Lambda, lambda0
 			m.value, m.low, m.high = number.Round(t.Seconds, digits), math.NaN(), math.NaN()

@@ -9,20 +9,8 @@ import (
 
 	"github.com/geosweep/geosweep/experiments/internal/point"
 	"github.com/geosweep/geosweep/experiments/internal/spec"
-	"github.com/geosweep/geosweep/harness/number"
 	"github.com/geosweep/geosweep/plots"
 )
-
-// typedDigits is the most significant digits of a setting that was typed rather than computed.
-const typedDigits = 9
-
-// setting writes the value of a setting: in full if it was typed, and otherwise to six digits.
-func setting(value float64) string {
-	if number.Round(value, typedDigits) == value {
-		return plots.Rounded(value, typedDigits)
-	}
-	return plots.Number(value)
-}
 
 // describe names the view's place on those of the axes where it has just one.
 func (v view) describe(axes []axis) []string {
@@ -33,7 +21,7 @@ func (v view) describe(axes []axis) []string {
 		case a == noiseAxis && math.IsInf(c.number, 1):
 			words = append(words, "no locations")
 		case c.isNumber():
-			words = append(words, a.symbol+" = "+setting(c.number))
+			words = append(words, a.symbol+" = "+v[0].number(a))
 		default:
 			words = append(words, c.word)
 		}
@@ -68,7 +56,7 @@ func (v view) subtitle() string {
 
 // Setting describes a point at one intensity, with its connection functions.
 func Setting(p point.Point, lambda float64) string {
-	s := siteAt(&p, &p.Point)
+	s := new(Report).siteAt(&p, &p.Point)
 	s.lambda = lambda
 	return view{{site: s}}.subtitle()
 }
