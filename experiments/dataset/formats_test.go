@@ -143,3 +143,8 @@ func TestWhatMemoryCannotHoldIsRefused(t *testing.T) {
 	data, err := Options{Memory: 2e6}.readPacked(t, packed)
 	isClean(t, data, err)
 }
+
+func TestAnEndlessLineIsRefused(t *testing.T) {
+	_, err := Options{}.readPacked(t, gzipped(t, cleanEdges+strings.Repeat("7,", 17<<20)))
+	wantFault(t, err, "edges.csv.gz", "a line is longer than the limit of 16 MiB")
+}

@@ -39,7 +39,21 @@ func (o Options) load(path string) (source, error) {
 		return source{}, fault(path, 0, "%v", err)
 	}
 	s := source{path, text}
-	return s, s.checkFormat()
+	if err := s.checkFormat(); err != nil {
+		return source{}, err
+	}
+	return s, s.checkLines()
+}
+
+// checkLines refuses a text in which a whole stretch of the longest length has no line end.
+func (s source) checkLines() error {
+	const longest = 16 << 20 // bytes; a row of maxColumns numbers has a tenth of that
+	for rest := s.text; len(rest) > longest; rest = rest[longest:] {
+		if !strings.ContainsAny(rest[:longest], "\r\n") {
+			return fault(s.name, 0, "a line is longer than the limit of %s: give one row to a line", humanize.IBytes(longest))
+		}
+	}
+	return nil
 }
 
 // readText unpacks a file whose name ends in .gz.
