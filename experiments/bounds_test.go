@@ -184,7 +184,7 @@ func TestEveryPresetsLadderIsInOrder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	seen := map[string]bool{}
+	seen, checked := map[string]bool{}, 0
 	for _, preset := range presets {
 		sweep := boundsSweep(t, string(preset.Text))
 		sweep.Config.ExplicitEstimators = false
@@ -210,6 +210,10 @@ func TestEveryPresetsLadderIsInOrder(t *testing.T) {
 		}
 		stop()
 		for _, l := range report.ladders {
+			if !slices.ContainsFunc(sweep.points, func(p point.Point) bool { return p.FamilyPlace().Compare(l.Place) == 0 }) {
+				continue // the report lists all models of the config
+			}
+			checked++
 			ladder := slices.DeleteFunc(l.Thresholds, func(row ladder.Threshold) bool {
 				return row.Name == "lambda1_bundled" && !row.Decided()
 			})
@@ -219,5 +223,8 @@ func TestEveryPresetsLadderIsInOrder(t *testing.T) {
 				}
 			}
 		}
+	}
+	if checked < len(presets) {
+		t.Errorf("only %d ladders were checked", checked)
 	}
 }
