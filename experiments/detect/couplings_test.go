@@ -52,7 +52,7 @@ func TestMultiscaleGivesTheSameBitsEverywhere(t *testing.T) {
 	}{
 		{torus(noisyDisk, 2, 5000, 3), 0, 0x7a603a62a7598472},
 		{box(gaussians, 3, 500, 2), 0, 0xb79f4ef663d7d648},
-		{torus(powerLaws(3), 2, 1000, 1.2), 0, 0x660de4d0925760e4},
+		{torus(powerLaws(3), 2, 1000, 1.2), 0, 0x68ad6c08a0c7fc1d},
 		{torus(constants(0.01, 0.002), 1, 1000, 1), 0, 0x3785893fce6b81a7},
 		{box(disks(0.9, 0), 2, 300, 2), 0, 0x4a797708554f8eb7},
 		{box(noisyDisk, 2, 200, 5), 0.5, 0xb33c5860fced572},

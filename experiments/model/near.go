@@ -13,7 +13,7 @@ import (
 const (
 	compareCost = 0.4
 	decideCost  = 2
-	hitCost     = 40
+	hitCost     = 28
 )
 
 const (

@@ -5,13 +5,17 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/geosweep/geosweep/experiments/connect"
 	"github.com/geosweep/geosweep/experiments/internal/point"
 	"github.com/geosweep/geosweep/experiments/internal/spec"
 )
 
+var noEdges = connect.Pair{In: connect.Zero{}, Out: connect.Zero{}}
+
 func identityAt(t *testing.T, m Measure, p point.Point) string {
 	t.Helper()
 	m.units = func(point.Point) ([]unit, error) { return []unit{{revision: 1}}, nil }
+	p.Model.Functions = noEdges
 	cells, err := m.Cells(p)
 	if err != nil {
 		t.Fatal(err)
@@ -62,7 +66,9 @@ func TestAMeasureCannotSeeWhatItIgnores(t *testing.T) {
 		seen = p
 		return nil, nil
 	}}
-	_, err := m.Cells(point.Point{Parameters: spec.Parameters{Effort: 4}, LocationNoise: 0.5})
+	p := point.Point{Parameters: spec.Parameters{Effort: 4}, LocationNoise: 0.5}
+	p.Model.Functions = noEdges
+	_, err := m.Cells(p)
 	if err != nil || seen.Effort != 1 || seen.LocationNoise != 0 {
 		t.Errorf("it saw effort %g and noise %g: %v", seen.Effort, seen.LocationNoise, err)
 	}
