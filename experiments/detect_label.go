@@ -19,8 +19,9 @@ type shuffled struct {
 	order []int32 // each node's place in the file
 }
 
-// shuffle orders the nodes by a hash of their ids, so that neither those nor the order of the files tell anything. In
-// a file sorted by community, even calling the first node of each component +1 would beat guessing.
+// shuffle orders the nodes by their cell, if the estimator sees that anyway, and by a hash of their ids. So neither
+// those nor the order of the files tell anything. In a file sorted by community, even calling the first node of each
+// component +1 would beat guessing.
 func (d *Detection) shuffle(key random.Key) shuffled {
 	// A counting sort by the leading bits leaves few nodes to compare.
 	const bucketBits = 16
@@ -33,7 +34,11 @@ func (d *Detection) shuffle(key random.Key) shuffled {
 	for bucket := range int32(1 << bucketBits) {
 		slices.SortFunc(order.Of(bucket), func(i, j int32) int { return cmp.Compare(draws[i], draws[j]) })
 	}
-	return shuffled{d.Graph.Reordered(order.J), order.J}
+	nodes := order.J
+	if d.Graph.Located() && !d.estimator.IgnoresLocations { // neighbours side by side are labelled faster
+		nodes = d.Graph.InSpatialOrder(nodes)
+	}
+	return shuffled{d.Graph.Reordered(nodes), nodes}
 }
 
 // label sets the Result, in the order of the file.

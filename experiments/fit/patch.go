@@ -46,11 +46,7 @@ func (p *profile) choosePatch(g model.Graph, most limits, key random.Key) model.
 	if float64(len(nodes)) > slack*mostNodes {
 		nodes = central(g.Cloud, nodes, mostNodes)
 	}
-	order := g.Select(nodes).SpatialOrder()
-	for place, k := range order {
-		order[place] = nodes[k]
-	}
-	return g.Subgraph(order)
+	return g.Subgraph(g.InSpatialOrder(nodes))
 }
 
 // quantile returns about the value of a function below which a share of the nodes lie.

@@ -78,6 +78,15 @@ func (c Cloud) SpatialOrder() []int32 {
 	return order
 }
 
+// InSpatialOrder returns some points in their [Cloud.SpatialOrder]. Those that share a cell keep their order.
+func (c Cloud) InSpatialOrder(points []int32) []int32 {
+	order := c.Select(points).SpatialOrder()
+	for place, k := range order {
+		order[place] = points[k]
+	}
+	return order
+}
+
 // foldedCloud is a cloud wound around a smaller torus, which brings no pair farther apart.
 type foldedCloud struct {
 	Cloud
