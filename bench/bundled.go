@@ -15,7 +15,7 @@ func bundled() {
 		mostGrowth  = 2 // of the time for a node, as the sample outgrows the caches
 	)
 	for _, nodes := range []float64{1e4, 1e6} {
-		name := fmt.Sprintf("a node of `lambda1_bundled`, 0.8 / 0.2, among %g", nodes)
+		name := fmt.Sprintf("a node of `lambda1_bundled`, 0.8 / 0.2, among %.0f", nodes)
 		against(name, bundledNode(noisyDisk, 2, 2.82, nodes), "a limit of", mostPerNode, 1).print()
 	}
 	for _, c := range []struct {
@@ -49,7 +49,8 @@ func bundledNode(functions connect.Pair, d int, lambda, nodes float64) float64 {
 // timeBundledBound times all the bounds of the noisy disk but the certified one, on one core.
 func timeBundledBound(precision string, mostSeconds float64) {
 	j := job{d: 2, in: 0.8, out: 0.2, lambdas: []float64{3}, measure: "percolation"}.sized(1e4, 1)
-	own := j.measureCommand("bounds", "--precision", precision, "--certify", "0", "--for", "1h")
+	stop := fmt.Sprintf("%.0fs", 1.05*mostSeconds) // the target is missed by then
+	own := j.measureCommand("bounds", "--precision", precision, "--certify", "0", "--for", stop)
 	r := against("`bounds --precision "+precision+"`, 0.8 / 0.2", own.seconds, "a limit of", mostSeconds, 1)
 	r.check = "`lambda1_bundled` in " + interval(own.report, "lambda1_bundled")
 	r.print()
