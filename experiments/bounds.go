@@ -91,7 +91,7 @@ func (s *Sweep) boundsRequest(options BoundsOptions) (ladder.Request, error) {
 }
 
 // checkEstimators refuses a point that one of its estimators does not cover.
-func checkEstimators(p point.Point) (err error) {
+func checkEstimators(p point.Resolved) (err error) {
 	for _, e := range p.Estimators {
 		err = cmp.Or(err, p.Traits().Check(e.Name, e.Needs))
 	}

@@ -188,7 +188,7 @@ func TestEveryPresetsLadderIsInOrder(t *testing.T) {
 	for _, preset := range presets {
 		sweep := boundsSweep(t, string(preset.Text))
 		sweep.Config.ExplicitEstimators = false
-		sweep.points = slices.DeleteFunc(sweep.points, func(p point.Point) bool {
+		sweep.points = slices.DeleteFunc(sweep.points, func(p point.Resolved) bool {
 			signature := p.Signature()
 			defer func() { seen[signature] = true }()
 			return seen[signature] || p.Traits().ChangesWithN
@@ -210,7 +210,7 @@ func TestEveryPresetsLadderIsInOrder(t *testing.T) {
 		}
 		stop()
 		for _, l := range report.ladders {
-			if !slices.ContainsFunc(sweep.points, func(p point.Point) bool { return p.FamilyPlace().Compare(l.Place) == 0 }) {
+			if !slices.ContainsFunc(sweep.points, func(p point.Resolved) bool { return p.FamilyPlace().Compare(l.Place) == 0 }) {
 				continue // the report lists all models of the config
 			}
 			checked++

@@ -93,14 +93,14 @@ func (d *Detection) choosePoint() error {
 
 // oneModel reports whether the points differ only in what a graph without coordinates settles for itself: λ, the
 // noise, and an n on which the functions do not depend.
-func oneModel(points []point.Point) bool {
-	place := func(p point.Point) harness.Point {
+func oneModel(points []point.Resolved) bool {
+	place := func(p point.Resolved) harness.Point {
 		place := p.FamilyPlace()
 		place.Boundary = p.Boundary
 		place.Params = slices.DeleteFunc(slices.Clone(p.Params), func(x harness.Param) bool { return x.Name == spec.NoiseKey })
 		return place
 	}
-	return !slices.ContainsFunc(points, func(p point.Point) bool { return place(p).Compare(place(points[0])) != 0 })
+	return !slices.ContainsFunc(points, func(p point.Resolved) bool { return place(p).Compare(place(points[0])) != 0 })
 }
 
 func (d *Detection) chooseEstimator() error {

@@ -35,7 +35,7 @@ type Detection struct {
 	Truth             []int8 // nil if it was not given
 
 	options   DetectOptions
-	point     point.Point
+	point     point.Resolved
 	unsettled error // refuses a config whose points differ in λ, n or noise, should the graph have coordinates
 	estimator detect.Estimator
 	strays    []int // nodes that cannot be where their file says

@@ -41,7 +41,7 @@ type Forecast struct {
 // load is work that has no time in the journal.
 type load struct {
 	harness.Work
-	point  point.Point
+	point  point.Resolved
 	inTurn float64 // its trials over the number that run at once
 }
 
@@ -73,10 +73,10 @@ func (s *Sweep) Forecast(ctx context.Context, dir string, workers int) (Forecast
 
 // addWork adds the work that is left. Times come from the journal or else from a few pilot trials in smaller
 // windows, since cost is linear in the volume.
-func (f *Forecast) addWork(ctx context.Context, points []point.Point) error {
+func (f *Forecast) addWork(ctx context.Context, points []point.Resolved) error {
 	budget := harness.MemoryBudget()
 	busy := float64(min(f.Workers, harness.Total(f.Work).Left))
-	byPlace := lo.KeyBy(points, point.Point.String)
+	byPlace := lo.KeyBy(points, point.Resolved.String)
 	untimed := map[string][]load{}
 	for _, w := range f.Work {
 		if w.Left == 0 {

@@ -56,7 +56,7 @@ func (l load) pilot(ctx context.Context, enough time.Duration) (seconds float64,
 }
 
 // shrunk returns the point in a window of volume at most n, with the same degrees, and whether that is a model.
-func shrunk(p point.Point, n float64) (small point.Point, fits bool) {
+func shrunk(p point.Resolved, n float64) (small point.Resolved, fits bool) {
 	if n >= p.N/2 {
 		return p, true
 	}

@@ -20,10 +20,10 @@ type Point struct {
 	// Estimators are the config's, in its order. A report has only their names.
 	Estimators []detect.Estimator
 
-	resolved point.Point
+	resolved point.Resolved
 }
 
-func describePoints(points []point.Point) []Point {
+func describePoints(points []point.Resolved) []Point {
 	described := make([]Point, len(points))
 	for i, p := range points {
 		described[i] = Point{

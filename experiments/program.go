@@ -102,9 +102,9 @@ func (s *Sweep) recheckRestarted(ctx context.Context, dir string, options harnes
 var errRecheckCutShort = errors.New("the time ran out while a program labelled stored graphs again: allow more")
 
 // pointsWithTrials lists the points of a sweep and of a folder's plans, with the windows that searches have chosen.
-func pointsWithTrials(own []point.Point, plans folder.Plans) []point.Point {
+func pointsWithTrials(own []point.Resolved, plans folder.Plans) []point.Resolved {
 	points := slices.Concat(own, plans.Sweep.Points, plans.Bounds.Points)
-	var searched []point.Point
+	var searched []point.Resolved
 	for _, cell := range plans.Bounds.Cells() {
 		if estimator, _ := measure.OwnRevision(cell); estimator == "" {
 			continue
@@ -116,7 +116,8 @@ func pointsWithTrials(own []point.Point, plans folder.Plans) []point.Point {
 			}
 		}
 	}
-	return slices.DeleteFunc(append(searched, points...), func(p point.Point) bool { return p.N == 0 || len(p.Lambdas) == 0 })
+	hasNoGraphs := func(p point.Resolved) bool { return p.N == 0 || len(p.Lambdas) == 0 }
+	return slices.DeleteFunc(append(searched, points...), hasNoGraphs)
 }
 
 // noteRevisions tells a folder which versions of the user's estimators its reports are to show from now on.

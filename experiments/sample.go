@@ -80,7 +80,7 @@ func (s *Sweep) drawSample(ctx context.Context, trial int) (*model.Sample, error
 }
 
 func drawPictures(
-	ctx context.Context, p point.Point, trial int, sample model.Sample, formats output.Formats,
+	ctx context.Context, p point.Resolved, trial int, sample model.Sample, formats output.Formats,
 ) ([]output.File, error) {
 	lambda := p.Lambdas[0]
 	subject := picture.Subject{

@@ -32,7 +32,7 @@ type Sweep struct {
 	Config *spec.Config
 	Points []Point
 
-	points      []point.Point
+	points      []point.Resolved
 	programs    program.Set
 	isRechecked bool // see [Sweep.rechecked]
 	plan        *harness.Plan
@@ -90,7 +90,7 @@ func resolve(source config.Source, options Options) (*Sweep, error) {
 }
 
 // checkPoints refuses the first point that fails a check.
-func (s *Sweep) checkPoints(check func(point.Point) error) error {
+func (s *Sweep) checkPoints(check func(point.Resolved) error) error {
 	for _, p := range s.points {
 		if err := check(p); err != nil {
 			return harness.BadInput("%s: %s: %w", s.Config.File, p, err)
@@ -99,14 +99,14 @@ func (s *Sweep) checkPoints(check func(point.Point) error) error {
 	return nil
 }
 
-func (s *Sweep) checkWindows() error { return s.checkPoints(point.Point.CheckWindow) }
+func (s *Sweep) checkWindows() error { return s.checkPoints(point.Resolved.CheckWindow) }
 
 func (s *Sweep) makePlan() error {
 	if len(s.programs) > 0 && !slices.Contains(s.Config.Measures, measure.Overlap.Name) {
 		return harness.BadInput("%s: no measure uses the program %s: add overlap to measure", s.Config.File, s.programs[0].Name)
 	}
 	plan := &harness.Plan{Precision: s.Config.Precision}
-	err := s.checkPoints(func(p point.Point) error {
+	err := s.checkPoints(func(p point.Resolved) error {
 		for _, name := range s.Config.Measures {
 			m, _ := measure.Find(name)
 			cells, err := m.Cells(p)

@@ -80,11 +80,11 @@ type Fit struct {
 	// then be far lower than its interval.
 	OpenEnded bool
 	// Points are estimates that assume no shape, in order of distance.
-	Points []Point
+	Points []Average
 }
 
-// Point is the mean of f_in and of f_out over the pairs around one distance.
-type Point struct {
+// Average is the mean of f_in and of f_out over the pairs around one distance.
+type Average struct {
 	R       float64
 	In, Out Interval
 }

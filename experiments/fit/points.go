@@ -10,13 +10,13 @@ import (
 const normal95 = 1.96
 
 // points returns the estimates that assume no shape.
-func (e estimates) points() []Point {
-	var points []Point
+func (e estimates) points() []Average {
+	var points []Average
 	for _, contrast := range e.narrow {
 		for _, r := range e.knots(contrast.run) {
 			if b := e.joined(r); b.pairs > 0 {
 				in, out := b.estimate(contrast, e.sign()), b.estimate(contrast, -e.sign())
-				points = append(points, Point{R: b.centre(), In: in, Out: out})
+				points = append(points, Average{R: b.centre(), In: in, Out: out})
 			}
 		}
 	}

@@ -15,13 +15,13 @@ import (
 // site is where in a sweep a number belongs.
 type site struct {
 	report *Report
-	point  *point.Point   // for its functions and settings
-	place  *harness.Point // without what the number does not depend on
+	point  *point.Resolved // for its functions and settings
+	place  *harness.Point  // without what the number does not depend on
 	// These are NaN where they do not apply.
 	lambda, lambda0, distance float64
 }
 
-func (r *Report) siteAt(p *point.Point, place *harness.Point) site {
+func (r *Report) siteAt(p *point.Resolved, place *harness.Point) site {
 	return site{report: r, point: p, place: place, lambda: math.NaN(), lambda0: math.NaN(), distance: math.NaN()}
 }
 

@@ -96,7 +96,7 @@ var distinguishChart = chart{
 
 func distinguishPanels(c *canvas) []plots.Panel {
 	const planted, average, given = "planted model", "null, average g", "null, given g"
-	null := func(p *point.Point) spec.Shape { return p.Settings["distinguish"].Shapes["g"] }
+	null := func(p *point.Resolved) spec.Shape { return p.Settings["distinguish"].Shapes["g"] }
 	if null(c.view[0].point).Name != "" {
 		c.remark = "The given g = " + shapeText(c.view, null) + "."
 	}

@@ -59,7 +59,7 @@ func sharedOnce(v view) view {
 }
 
 // meansAt returns the means of a point, each with the given place.
-func (r *Report) meansAt(p *point.Point, place *harness.Point) view {
+func (r *Report) meansAt(p *point.Resolved, place *harness.Point) view {
 	var v view
 	distances := map[string][]float64{} // by measure
 	lambda0 := p.Model.Lambda0()
@@ -86,15 +86,15 @@ func (r *Report) meansAt(p *point.Point, place *harness.Point) view {
 // keep one point of those that differ in nothing else: the one with the least noise.
 func (r *Report) meansOf(name string) view {
 	points := lo.ToSlicePtr(r.Points)
-	placeOf := func(p *point.Point) *harness.Point { return &p.Point }
+	placeOf := func(p *point.Resolved) *harness.Point { return &p.Point }
 	if name != measure.Overlap.Name {
-		placeOf = func(p *point.Point) *harness.Point {
+		placeOf = func(p *point.Resolved) *harness.Point {
 			place := p.Shared(p.Point)
 			place.Params = lo.Reject(place.Params, func(q harness.Param, _ int) bool { return q.Name == noiseAxis.column })
 			return &place
 		}
-		slices.SortStableFunc(points, func(p, q *point.Point) int { return cmp.Compare(p.LocationNoise, q.LocationNoise) })
-		points = lo.UniqBy(points, func(p *point.Point) string { return placeOf(p).String() })
+		slices.SortStableFunc(points, func(p, q *point.Resolved) int { return cmp.Compare(p.LocationNoise, q.LocationNoise) })
+		points = lo.UniqBy(points, func(p *point.Resolved) string { return placeOf(p).String() })
 	}
 	var v view
 	for _, p := range points {

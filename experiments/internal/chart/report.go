@@ -25,7 +25,7 @@ import (
 type Report struct {
 	// Config, Points, Table and Timings are those of the folder's sweep. Without one, Points is empty.
 	Config  *spec.Config
-	Points  []point.Point
+	Points  []point.Resolved
 	Table   *summary.Table
 	Timings []compare.Timing
 	Ladders []ladder.Ladder // in the order of their places
@@ -48,7 +48,7 @@ var measureFigures = map[string]func(*Report, view) []figure{
 }
 
 // measureDistances gives the distances of the measures that take their metrics at several.
-var measureDistances = map[string]func(point.Point) ([]float64, error){
+var measureDistances = map[string]func(point.Resolved) ([]float64, error){
 	"flow":     measure.FlowDistances,
 	"pairwise": measure.PairwiseDistances,
 }
@@ -71,7 +71,7 @@ func (r *Report) Figures() []output.Figure {
 }
 
 // ladderOf returns the ladder of a point's family.
-func (r *Report) ladderOf(p *point.Point) *ladder.Ladder {
+func (r *Report) ladderOf(p *point.Resolved) *ladder.Ladder {
 	i, _ := slices.BinarySearchFunc(r.Ladders, p.FamilyPlace(), func(l ladder.Ladder, place harness.Point) int {
 		return l.Place.Compare(place)
 	})

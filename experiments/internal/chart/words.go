@@ -55,7 +55,7 @@ func (v view) subtitle() string {
 }
 
 // Setting describes a point at one intensity, with its connection functions.
-func Setting(p point.Point, lambda float64) string {
+func Setting(p point.Resolved, lambda float64) string {
 	s := new(Report).siteAt(&p, &p.Point)
 	s.lambda = lambda
 	return view{{site: s}}.subtitle()
@@ -89,8 +89,8 @@ func functions(v view) string {
 	}
 	var texts []string
 	for _, c := range connections {
-		in := shapeText(c, func(p *point.Point) spec.Shape { return p.In })
-		out := shapeText(c, func(p *point.Point) spec.Shape { return p.Out })
+		in := shapeText(c, func(p *point.Resolved) spec.Shape { return p.In })
+		out := shapeText(c, func(p *point.Resolved) spec.Shape { return p.Out })
 		texts = append(texts, join(", ", communitiesText(c), ownFunctions(c)+"fᵢₙ = "+in+", fₒᵤₜ = "+out))
 	}
 	if len(slices.Compact(slices.Clone(texts))) == 1 {
@@ -126,7 +126,7 @@ func ownFunctions(v view) string {
 	for _, m := range v {
 		for key := range m.point.F {
 			if own[key] == "" { // this one has the config's words for it, which the first may lack
-				shapeOf := func(p *point.Point) spec.Shape { return p.Function(key) }
+				shapeOf := func(p *point.Resolved) spec.Shape { return p.Function(key) }
 				own[key] = subscripts.Replace(key) + " = " + shapeText(append(view{m}, v...), shapeOf) + ", "
 			}
 		}
@@ -141,7 +141,7 @@ func ownFunctions(v view) string {
 }
 
 // shapeText writes a function of the view's points as the config gave it, such as "disk(p = b, radius = 1)".
-func shapeText(v view, shapeOf func(*point.Point) spec.Shape) string {
+func shapeText(v view, shapeOf func(*point.Resolved) spec.Shape) string {
 	shape := shapeOf(v[0].point)
 	var parts []string
 	if shape.Formula != "" {

@@ -16,12 +16,12 @@ var halfRung = Rung{searches: halfSearches, estimate: estimateHalves}
 
 func halfName(estimator string) string { return "half_" + estimator }
 
-func halfKey(estimator string, p point.Point) string {
+func halfKey(estimator string, p point.Resolved) string {
 	return fmt.Sprintf("%s n=%v %s", overlapKey(halfName(estimator), estimator, p), p.N, p.Boundary)
 }
 
 // halfWindows returns the sweep's windows, then those of the bounds command. Where that has no n, it gets a small one.
-func halfWindows(m Subject, estimator string) (swept, searched []point.Point) {
+func halfWindows(m Subject, estimator string) (swept, searched []point.Resolved) {
 	if slices.Contains(m.swept, estimator) {
 		swept = m.Points
 	}
@@ -32,7 +32,7 @@ func halfWindows(m Subject, estimator string) (swept, searched []point.Point) {
 		if p.N == 0 && !m.uninformative() {
 			p = p.WithVolume(threshold.HalfVolume(p.Model.Envelope(), p.D))
 		}
-		samePlace := func(q point.Point) bool { return q.Place().Compare(p.Place()) == 0 }
+		samePlace := func(q point.Resolved) bool { return q.Place().Compare(p.Place()) == 0 }
 		if !slices.ContainsFunc(swept, samePlace) {
 			searched = append(searched, p)
 		}
@@ -71,7 +71,7 @@ func estimateHalves(l Ladder, e *Evidence) (all []Threshold) {
 	return all
 }
 
-func estimateHalf(m Subject, p point.Point, estimator string, swept bool, e *Evidence) Threshold {
+func estimateHalf(m Subject, p point.Resolved, estimator string, swept bool, e *Evidence) Threshold {
 	t := Threshold{
 		Point:     p.Place(),
 		Name:      halfName(estimator),

@@ -160,7 +160,7 @@ func (l Ladder) Find(name string) (t Threshold, found bool) {
 }
 
 // At returns the thresholds that hold at one of the model's points.
-func (l Ladder) At(p point.Point) []Threshold {
+func (l Ladder) At(p point.Resolved) []Threshold {
 	return slices.DeleteFunc(slices.Clone(l.Thresholds), func(t Threshold) bool {
 		return t.InOneWindow() && p.N != 0 && t.Point.Compare(p.Place()) != 0
 	})

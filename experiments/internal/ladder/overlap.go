@@ -17,12 +17,12 @@ import (
 var noTrials = threshold.Undecided("not bracketed: no trials were run")
 
 // overlapKey spells out what a threshold of an estimator depends on, apart from any window.
-func overlapKey(name, estimator string, p point.Point) string {
+func overlapKey(name, estimator string, p point.Resolved) string {
 	return name + " " + p.Signature() + p.SettingsIdentity(point.Ignored{}) + p.ParamsIdentity(estimator)
 }
 
 // overlapSearch completes a search, which runs an estimator on the model of a point, with its boundary.
-func overlapSearch(s search.Search, batches search.Batches, p point.Point, e detect.Estimator) search.Search {
+func overlapSearch(s search.Search, batches search.Batches, p point.Resolved, e detect.Estimator) search.Search {
 	batches.Metric = measure.OverlapMetric(e.Name)
 	batches.Cell = func(batch threshold.Batch) (harness.Cell, error) {
 		p := p.WithVolume(batch.Volume)
@@ -40,7 +40,7 @@ func overlapSearch(s search.Search, batches search.Batches, p point.Point, e det
 	return s
 }
 
-func (e *Evidence) sweptOverlap(p point.Point, estimator string) threshold.Curve {
+func (e *Evidence) sweptOverlap(p point.Resolved, estimator string) threshold.Curve {
 	return sweptCurve(p, e.Sweep.Values(p, measure.OverlapMetric(estimator)))
 }
 

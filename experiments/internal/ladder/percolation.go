@@ -196,7 +196,7 @@ func (b percolationBound) fromSweep(m Subject, stored measure.Stored) (threshold
 }
 
 // sweptCurve is empty if the sweep has no values at the point.
-func sweptCurve(p point.Point, values [][]float64) threshold.Curve {
+func sweptCurve(p point.Resolved, values [][]float64) threshold.Curve {
 	return threshold.Curve{Volume: p.N, Lambdas: p.Lambdas[:len(values)], Values: values}
 }
 

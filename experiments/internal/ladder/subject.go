@@ -18,7 +18,7 @@ type Subject struct {
 	// Measures are those that the sweep takes at the family's points. They are nil if the sweep lacks the model.
 	Measures []string
 	// BoundsPoints are those that the bounds command was given, or nil.
-	BoundsPoints []point.Point
+	BoundsPoints []point.Resolved
 	// Estimators are those whose thresholds are wanted: first the swept ones, then the searched ones.
 	Estimators []detect.Estimator
 
@@ -29,7 +29,7 @@ type Subject struct {
 // Request is a config with its points. The zero value asks for nothing.
 type Request struct {
 	Config *spec.Config
-	Points []point.Point
+	Points []point.Resolved
 }
 
 // otherModel is added to the name of a model of the bounds command where the sweep has another of that name.
@@ -79,7 +79,7 @@ func ReportedPlace(models []Subject, place harness.Point) harness.Point {
 	return place
 }
 
-func sameModel(p, q point.Point, withEstimators bool) bool {
+func sameModel(p, q point.Resolved, withEstimators bool) bool {
 	return p.Signature() == q.Signature() && (!withEstimators || p.Effort == q.Effort)
 }
 

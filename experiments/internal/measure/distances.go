@@ -19,18 +19,18 @@ var distanceSettings = []config.Key{{Name: "distance", Kind: config.List, Option
 func AtDistance(metric string, r float64) string { return metric + "_at_" + summary.Exact(r) }
 
 // FlowDistances returns the distances beyond which the measure flow reveals the labels, ascending.
-func FlowDistances(p point.Point) ([]float64, error) {
+func FlowDistances(p point.Resolved) ([]float64, error) {
 	return distances(p, "flow", []float64{1, 2, 3, 5, 8})
 }
 
 // PairwiseDistances returns the distances at which the measure pairwise tests pairs, ascending.
-func PairwiseDistances(p point.Point) ([]float64, error) {
+func PairwiseDistances(p point.Resolved) ([]float64, error) {
 	return distances(p, "pairwise", []float64{0.5, 1, 1.5})
 }
 
 // distances returns those of a measure's settings. By default they are those of the given multiples of the model's
 // range that fit in half the window's side.
-func distances(p point.Point, measure string, multiples []float64) ([]float64, error) {
+func distances(p point.Resolved, measure string, multiples []float64) ([]float64, error) {
 	list := slices.Clone(p.Settings[measure].Lists["distance"])
 	if len(list) == 0 {
 		list = defaultDistances(p, multiples)
@@ -45,11 +45,11 @@ func distances(p point.Point, measure string, multiples []float64) ([]float64, e
 }
 
 // bulkRange returns the range of the model's edges or, if they have none, the radius that holds nine tenths of them.
-func bulkRange(p point.Point) float64 {
+func bulkRange(p point.Resolved) float64 {
 	return p.Model.Functions.Mean().Extent(p.D, p.Model.Window.Volume(), 0.9)
 }
 
-func defaultDistances(p point.Point, multiples []float64) []float64 {
+func defaultDistances(p point.Resolved, multiples []float64) []float64 {
 	const (
 		underHalf = 0.49 // of the side, so that the first distance fits after rounding
 		digits    = 3    // keep the metrics' names short

@@ -29,18 +29,18 @@ var distinguishMeasure = Measure{
 
 // comparison is the settings of distinguish at a point.
 type comparison struct {
-	point.Point
+	point.Resolved
 	level, longestSide float64
 }
 
-func distinguishUnits(p point.Point) ([]unit, error) {
+func distinguishUnits(p point.Resolved) ([]unit, error) {
 	settings := p.Settings["distinguish"]
 	side, given := settings.Numbers["longest_side"]
 	if !given {
 		const nearlyAll = 0.99 // of the integral of an unbounded function
 		side = p.Model.Functions.Mean().Extent(p.D, p.N, nearlyAll)
 	}
-	c := comparison{Point: p, level: settings.Numbers["level"], longestSide: side}
+	c := comparison{Resolved: p, level: settings.Numbers["level"], longestSide: side}
 	if c.level < distinguish.LeastLevel || c.level >= 1 || side < 0 {
 		return nil, fmt.Errorf("level = %g, longest_side = %g: use a level from %g to below 1, and a side of 0 or more",
 			c.level, side, distinguish.LeastLevel)
@@ -86,7 +86,7 @@ func (c comparison) againstAverage() unit {
 			{Name: "triples_z_average", Label: "z of the test on triples", Kind: stats.Real},
 			{Name: "triples_level", Label: "level of the test on triples", Kind: stats.Proportion},
 		},
-		start: eachSample(c.Point, c.averageTrial),
+		start: eachSample(c.Resolved, c.averageTrial),
 	}
 }
 

@@ -27,7 +27,7 @@ var flowMetrics = []harness.Metric{
 	{Name: "flow_joined", Label: "probability of a path in I", Kind: stats.Proportion},
 }
 
-func flowUnits(p point.Point) ([]unit, error) {
+func flowUnits(p point.Resolved) ([]unit, error) {
 	distances, err := FlowDistances(p)
 	if err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ var gbgMeasure = Measure{
 	units:          gbgUnits,
 }
 
-func gbgUnits(p point.Point) ([]unit, error) {
+func gbgUnits(p point.Resolved) ([]unit, error) {
 	u, err := estimatorUnit(p, builtIn("gbg"))
 	u.revision = 1
 	u.metrics = []harness.Metric{

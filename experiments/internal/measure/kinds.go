@@ -7,7 +7,7 @@ import (
 
 // orderKind is the kind of a share of the nodes that agree or hang together. On a line, one gap cuts the window in
 // two at any intensity, and takes a large part of the share with it.
-func orderKind(p point.Point) stats.Kind {
+func orderKind(p point.Resolved) stats.Kind {
 	if p.D == 1 {
 		return stats.Collapsible
 	}

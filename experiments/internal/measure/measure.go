@@ -38,7 +38,7 @@ type Measure struct {
 	// exactLocations gives the units' estimators the true locations, whatever the config's location_noise.
 	exactLocations bool
 	// units returns the measure's experiments at a point, or says why the point does not suit it.
-	units func(p point.Point) ([]unit, error)
+	units func(p point.Resolved) ([]unit, error)
 }
 
 // unit is an experiment whose trials are run, stored and reused together. Metric names must be unique in a point.
@@ -63,7 +63,7 @@ func Find(name string) (m Measure, found bool) {
 }
 
 // Cells returns the measure's work at a point, for its Lambdas and Trials.
-func (m Measure) Cells(p point.Point) ([]harness.Cell, error) {
+func (m Measure) Cells(p point.Resolved) ([]harness.Cell, error) {
 	if m.needs != 0 {
 		if err := p.Traits().Check(m.Name, m.needs); err != nil {
 			return nil, err
@@ -95,7 +95,7 @@ func (m Measure) Cells(p point.Point) ([]harness.Cell, error) {
 }
 
 // identity spells out all that a unit's values depend on, apart from λ and the trial.
-func (m Measure) identity(p point.Point, u unit) string {
+func (m Measure) identity(p point.Resolved, u unit) string {
 	ignored := point.Ignored{
 		Effort:        m.ignores.Effort || u.ignores.Effort,
 		LocationNoise: m.ignores.LocationNoise || u.ignores.LocationNoise,
@@ -109,7 +109,7 @@ func (m Measure) identity(p point.Point, u unit) string {
 type sampleTrial func(ctx context.Context, s *model.Sample, trial int, lambda float64, values []float64) error
 
 // eachSample makes the experiment of a measure that looks at one sample at a time.
-func eachSample(p point.Point, measure sampleTrial) harness.Experiment {
+func eachSample(p point.Resolved, measure sampleTrial) harness.Experiment {
 	return func() (harness.Trial, error) {
 		sampler, err := model.NewSampler(p.Model)
 		if err != nil {

@@ -47,7 +47,7 @@ func TestWhatEveryMeasureAndEstimatorRefuses(t *testing.T) {
 
 func TestASweepAndADirectCallAreBothRefused(t *testing.T) {
 	functions := connect.Pair{In: connect.Disk{P: 0.2, Radius: 1}, Out: connect.Disk{P: 0.8, Radius: 1}}
-	p := point.Point{Model: model.Model{Window: space.NewWindow(2, 100, true), Functions: functions}}
+	p := point.Resolved{Model: model.Model{Window: space.NewWindow(2, 100, true), Functions: functions}}
 	p.Lambdas = []float64{1}
 	p.Model.Communities, p.LocationNoise = model.Equal(3), 0.1
 	in := detect.Input{Functions: functions, Communities: model.Equal(3), LocationNoise: 0.1}

@@ -68,7 +68,7 @@ func ExactMetric(estimator string) string { return "exact_" + estimator }
 
 // overlapUnits makes each estimator a unit of its own, so that adding one reuses the others' trials. Each stores
 // the chance level, which needs the sample's size; the one whose name sorts first reports it.
-func overlapUnits(p point.Point) ([]unit, error) {
+func overlapUnits(p point.Resolved) ([]unit, error) {
 	names := point.EstimatorNames(p.Estimators)
 	if err := checkNames(names); err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func checkNames(estimators []string) error {
 	return nil
 }
 
-func overlapTrial(p point.Point, e detect.Estimator) sampleTrial {
+func overlapTrial(p point.Resolved, e detect.Estimator) sampleTrial {
 	c := p.Model.Communities
 	isWrong := func(label int8) bool { return !c.Has(label) }
 	return func(ctx context.Context, s *model.Sample, trial int, lambda float64, values []float64) error {
@@ -131,7 +131,7 @@ func overlapTrial(p point.Point, e detect.Estimator) sampleTrial {
 }
 
 // estimatorUnit starts a unit whose values depend on an estimator.
-func estimatorUnit(p point.Point, e detect.Estimator) (unit, error) {
+func estimatorUnit(p point.Resolved, e detect.Estimator) (unit, error) {
 	bytes, err := p.EstimatorBytes(e)
 	return unit{
 		variant: fmt.Sprintf("%s=%d%s", e.Name, e.RevisionAt(p.LocationNoise), p.ParamsIdentity(e.Name)),

@@ -54,7 +54,7 @@ func pairwiseValues(c pairwise.Counts) []float64 {
 // BinMetric names a bin of the histogram for "same" or "different" labels.
 func BinMetric(labels string, bin int) string { return fmt.Sprintf("pairwise_%s_bin%02d", labels, bin) }
 
-func pairwiseUnits(p point.Point) ([]unit, error) {
+func pairwiseUnits(p point.Resolved) ([]unit, error) {
 	distances, err := PairwiseDistances(p)
 	if err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func pairwiseUnits(p point.Point) ([]unit, error) {
 
 // hasRoom reports whether the window holds the neighbours of a pair at distance r as all of space would, which the
 // formulas assume. On a smaller torus the two share neighbours both ways round. Those of constants are for the window.
-func hasRoom(p point.Point, r float64) bool {
+func hasRoom(p point.Resolved, r float64) bool {
 	return p.Traits().Flat || 2*bulkRange(p)+r <= p.Model.Window.Side
 }
 

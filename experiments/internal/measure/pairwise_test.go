@@ -12,7 +12,7 @@ import (
 
 func TestPairwiseGivesNoFormulaWhereNeighboursWrapAround(t *testing.T) {
 	functions := connect.Pair{In: connect.Disk{P: 0.9, Radius: 1}, Out: connect.Disk{P: 0.3, Radius: 1}}
-	p := point.Point{Model: model.Model{Window: space.NewWindow(2, 7, true), Functions: functions}}
+	p := point.Resolved{Model: model.Model{Window: space.NewWindow(2, 7, true), Functions: functions}}
 	p.D, p.N, p.Lambdas = 2, 7, []float64{10}
 	cells, err := pairwiseMeasure.Cells(p)
 	if err != nil {

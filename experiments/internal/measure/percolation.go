@@ -45,14 +45,14 @@ func (c Clusters) Measure() Measure {
 	return Measure{Name: c.Name, Doc: c.doc, needs: c.needs, ignores: point.IgnoreAll, units: c.units}
 }
 
-func (c Clusters) crossing(p point.Point) harness.Metric {
+func (c Clusters) crossing(p point.Resolved) harness.Metric {
 	if p.Model.Window.Torus {
 		return harness.Metric{Name: c.Prefix + "wrapping", Label: "probability of wrapping", Kind: stats.Proportion}
 	}
 	return harness.Metric{Name: c.Prefix + "spanning", Label: "probability of spanning", Kind: stats.Proportion}
 }
 
-func (c Clusters) units(p point.Point) ([]unit, error) {
+func (c Clusters) units(p point.Resolved) ([]unit, error) {
 	noEdges := p.Model.Envelope().Info().IsZero()
 	metrics := []harness.Metric{
 		{Name: c.Prefix + nodesMetric, Label: "nodes", Kind: stats.NonNegative},
@@ -81,7 +81,7 @@ func (c Clusters) units(p point.Point) ([]unit, error) {
 
 // Read applies value to the stored clusters of each trial at a point. The result is by intensity and then by trial,
 // with NaN where a trial is missing.
-func (c Clusters) Read(s Stored, p point.Point, value func(percolate.Stats) float64) (values [][]float64) {
+func (c Clusters) Read(s Stored, p point.Resolved, value func(percolate.Stats) float64) (values [][]float64) {
 	nodes := s.Values(p, c.Prefix+nodesMetric)
 	degree := s.Values(p, c.Prefix+degreeMetric)
 	giant := s.Values(p, c.Prefix+giantMetric)

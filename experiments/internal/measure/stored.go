@@ -29,7 +29,7 @@ func NewStored(results *harness.Results) Stored {
 }
 
 // Values returns a metric's values by intensity and then by trial, or nil if the point does not have it.
-func (s Stored) Values(p point.Point, metric string) (values [][]float64) {
+func (s Stored) Values(p point.Resolved, metric string) (values [][]float64) {
 	at := s[metricAt{p.Place().String(), metric}]
 	for _, series := range at.series {
 		values = append(values, series.FairValues(at.metric))

@@ -18,7 +18,7 @@ var structureMeasure = Measure{
 	units:   structureUnits,
 }
 
-func structureUnits(p point.Point) ([]unit, error) {
+func structureUnits(p point.Resolved) ([]unit, error) {
 	const withNeighbours = 1.5 // the lists of neighbours take half as much memory as the sample
 	in, out := structure.Degrees(p.Model, 1)
 	return []unit{{

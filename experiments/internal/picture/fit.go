@@ -70,7 +70,7 @@ func fitSeries(f *fit.Fit, distances []float64) []plots.Series {
 
 // logRange starts a little below the least share of joined pairs, since the graph cannot tell anything far smaller
 // from 0.
-func logRange(points []fit.Point) (low, high float64) {
+func logRange(points []fit.Average) (low, high float64) {
 	const below, above = 30, 1.5
 	low = math.Inf(1)
 	for _, p := range points {

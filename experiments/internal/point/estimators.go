@@ -42,7 +42,7 @@ func EstimatorNames(estimators []detect.Estimator) []string {
 
 // EstimatorBytes returns the memory of a sample and an estimator's work on it, or why the estimator refuses the point.
 // An estimator that does not say is taken to need as much again as the sample.
-func (p Point) EstimatorBytes(e detect.Estimator) (float64, error) {
+func (p Resolved) EstimatorBytes(e detect.Estimator) (float64, error) {
 	if err := p.Traits().Check(e.Name, e.Needs); err != nil {
 		return 0, err
 	}

@@ -14,7 +14,7 @@ import (
 // This file tells how a point's functions change with n, by evaluating the config's expressions at n².
 
 // evaluate returns an expression in a window of volume n, at distance r, or NaN.
-func (p Point) evaluate(text string, n, r float64) float64 {
+func (p Resolved) evaluate(text string, n, r float64) float64 {
 	numbers := map[string]float64{"d": float64(p.D), "n": n, "r": r}
 	for _, param := range p.Params {
 		numbers[param.Name] = param.Value
@@ -27,7 +27,7 @@ func (p Point) evaluate(text string, n, r float64) float64 {
 }
 
 // growsBy reports whether a value is multiplied by a factor when n is squared. Its expression is empty if it has none.
-func (p Point) growsBy(factor, value float64, text string) bool {
+func (p Resolved) growsBy(factor, value float64, text string) bool {
 	later := value
 	if text != "" {
 		later = p.evaluate(text, p.N*p.N, math.NaN())
@@ -36,7 +36,7 @@ func (p Point) growsBy(factor, value float64, text string) bool {
 }
 
 // Logarithmic reports whether all lengths of the point's functions grow as (ln n)^(1/d), and nothing else changes.
-func (p Point) Logarithmic() bool {
+func (p Resolved) Logarithmic() bool {
 	for a := range p.Model.Communities.Count() {
 		for b := range a + 1 {
 			if f := p.Model.F(a, b); f.Range() > 0 && !p.stretches(f, p.Function(spec.PairKey(a, b))) {
@@ -48,7 +48,7 @@ func (p Point) Logarithmic() bool {
 }
 
 // stretches reports whether squaring n stretches a function by 2^(1/d).
-func (p Point) stretches(f connect.Func, shape spec.Shape) bool {
+func (p Resolved) stretches(f connect.Func, shape spec.Shape) bool {
 	if disk, isDisk := f.(connect.Disk); isDisk && shape.Text == nil { // a plan of 0.1.0 has no expressions
 		return Near(math.Pow(disk.Radius, float64(p.D)), math.Log(p.N))
 	}

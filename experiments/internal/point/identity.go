@@ -10,7 +10,7 @@ type Ignored struct{ Effort, LocationNoise bool }
 var IgnoreAll = Ignored{Effort: true, LocationNoise: true}
 
 // Without returns the point with the ignored settings at their defaults, so that they cannot reach any value.
-func (p Point) Without(ignored Ignored) Point {
+func (p Resolved) Without(ignored Ignored) Resolved {
 	if ignored.Effort {
 		p.Effort = 1
 	}
@@ -21,13 +21,13 @@ func (p Point) Without(ignored Ignored) Point {
 }
 
 // SampleIdentity spells out all that the point's samples depend on, apart from λ and the trial.
-func (p Point) SampleIdentity() string {
+func (p Resolved) SampleIdentity() string {
 	return fmt.Sprintf("sampler=%d seed=%d d=%d n=%v %s %s",
 		p.Model.SamplerRevision(), p.Seed, p.D, p.N, p.Boundary, p.ModelText())
 }
 
 // SettingsIdentity spells out the settings that are not ignored, each after a space.
-func (p Point) SettingsIdentity(ignored Ignored) string {
+func (p Resolved) SettingsIdentity(ignored Ignored) string {
 	identity := ""
 	if !ignored.Effort {
 		identity += fmt.Sprint(" effort=", p.Effort)
@@ -39,6 +39,6 @@ func (p Point) SettingsIdentity(ignored Ignored) string {
 }
 
 // Signature spells out the model in all of space, which is what its thresholds depend on.
-func (p Point) Signature() string {
+func (p Resolved) Signature() string {
 	return fmt.Sprintf("[d=%d %s]", p.D, p.ModelText())
 }

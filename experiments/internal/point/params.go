@@ -8,7 +8,7 @@ import (
 )
 
 // ParamsFor returns the connection's params if the estimator is a program, and nil for any other.
-func (p Point) ParamsFor(estimator string) map[string]float64 {
+func (p Resolved) ParamsFor(estimator string) map[string]float64 {
 	if !slices.Contains(p.Programs, estimator) {
 		return nil
 	}
@@ -21,7 +21,7 @@ func (p Point) ParamsFor(estimator string) map[string]float64 {
 }
 
 // Shared returns a place without the params that only programs use.
-func (p Point) Shared(place harness.Point) harness.Point {
+func (p Resolved) Shared(place harness.Point) harness.Point {
 	isProgramParam := func(param harness.Param) bool { return slices.Contains(p.ProgramParams, param.Name) }
 	place.Params = slices.DeleteFunc(slices.Clone(place.Params), isProgramParam)
 	return place
@@ -29,7 +29,7 @@ func (p Point) Shared(place harness.Point) harness.Point {
 
 // ParamsIdentity spells out the params that an estimator sees, after a space. Those that an expression uses count
 // too, since several values may give one model.
-func (p Point) ParamsIdentity(estimator string) string {
+func (p Resolved) ParamsIdentity(estimator string) string {
 	params := p.ParamsFor(estimator)
 	if len(params) == 0 {
 		return ""

@@ -16,8 +16,8 @@ import (
 	"github.com/geosweep/geosweep/harness"
 )
 
-// Point is a point of a config, with its model.
-type Point struct {
+// Resolved is a point of a config, with the model that it describes.
+type Resolved struct {
 	spec.Parameters
 	Model model.Model // its window has side 0 if the config gives no n
 	Seed  uint64
@@ -28,41 +28,41 @@ type Point struct {
 }
 
 // All builds the model of each of the config's points, and checks its functions.
-func All(c *spec.Config, known []detect.Estimator, shapes Shapes) ([]Point, error) {
+func All(c *spec.Config, known []detect.Estimator, shapes Shapes) ([]Resolved, error) {
 	estimators := make([]detect.Estimator, len(c.Estimators))
 	for i, name := range c.Estimators {
 		estimators[i], _ = FindEstimator(known, name)
 	}
-	points := make([]Point, len(c.Points))
+	points := make([]Resolved, len(c.Points))
 	for i, p := range c.Points {
 		m, err := shapes.Model(p)
 		if err != nil {
 			return nil, harness.BadInput("%s: %s: %w", c.File, p, err)
 		}
 		noise, _ := lo.Find(p.Params, func(param harness.Param) bool { return param.Name == spec.NoiseKey })
-		points[i] = Point{Parameters: p, Model: m, Seed: c.Seed, LocationNoise: noise.Value, Estimators: estimators}
+		points[i] = Resolved{Parameters: p, Model: m, Seed: c.Seed, LocationNoise: noise.Value, Estimators: estimators}
 	}
 	return points, nil
 }
 
 // Key returns the randomness of a trial. Every measure sees the same graph in it.
-func (p Point) Key(trial int) random.Key { return p.Model.Key(p.Seed, trial) }
+func (p Resolved) Key(trial int) random.Key { return p.Model.Key(p.Seed, trial) }
 
 // Place returns the point as the rows of a table name it.
-func (p Point) Place() harness.Point { return p.Point }
+func (p Resolved) Place() harness.Point { return p.Point }
 
 // WithVolume returns the point in a window of volume n, with the same connection functions.
-func (p Point) WithVolume(n float64) Point {
+func (p Resolved) WithVolume(n float64) Resolved {
 	p.N = n
 	p.Model.Window = space.NewWindow(p.D, n, p.Boundary == spec.Torus)
 	return p
 }
 
 // MaxLambda returns the point's largest intensity.
-func (p Point) MaxLambda() float64 { return slices.Max(p.Lambdas) }
+func (p Resolved) MaxLambda() float64 { return slices.Max(p.Lambdas) }
 
 // CheckWindow refuses a point whose samples cannot be drawn.
-func (p Point) CheckWindow() error {
+func (p Resolved) CheckWindow() error {
 	if len(p.Lambdas) > 0 && p.MaxLambda()*p.N > model.MaxNodes {
 		return fmt.Errorf("at lambda = %g a sample has about %.3g nodes, above the limit of %g: lower n or lambda",
 			p.MaxLambda(), p.MaxLambda()*p.N, model.MaxNodes)
@@ -75,7 +75,7 @@ func (p Point) CheckWindow() error {
 
 // Draw returns the sample of one trial at one intensity, as a run gives it to an estimator: with location_noise,
 // its locations are the blurred ones.
-func (p Point) Draw(ctx context.Context, trial int, lambda float64) (*model.Sample, error) {
+func (p Resolved) Draw(ctx context.Context, trial int, lambda float64) (*model.Sample, error) {
 	sampler, err := model.NewSampler(p.Model)
 	if err != nil {
 		return nil, err
@@ -89,15 +89,17 @@ func (p Point) Draw(ctx context.Context, trial int, lambda float64) (*model.Samp
 }
 
 // Blur adds the point's location noise, if any, to a trial's sample.
-func (p Point) Blur(s *model.Sample, trial int, lambda float64) {
+func (p Resolved) Blur(s *model.Sample, trial int, lambda float64) {
 	s.Blur(p.NoiseKey(trial, lambda), p.LocationNoise)
 }
 
-// NoiseKey returns the randomness of [Point.Blur].
-func (p Point) NoiseKey(trial int, lambda float64) random.Key { return p.Key(trial).WithFloat(lambda) }
+// NoiseKey returns the randomness of [Resolved.Blur].
+func (p Resolved) NoiseKey(trial int, lambda float64) random.Key {
+	return p.Key(trial).WithFloat(lambda)
+}
 
 // Input returns what an estimator sees of a trial's graph.
-func (p Point) Input(g model.Graph, trial int, lambda float64) detect.Input {
+func (p Resolved) Input(g model.Graph, trial int, lambda float64) detect.Input {
 	return detect.Input{
 		Graph:         g,
 		Functions:     p.Model.Functions,

@@ -7,7 +7,7 @@ import (
 )
 
 // Traits describes the point's model, with what only its config can tell.
-func (p Point) Traits() model.Traits {
+func (p Resolved) Traits() model.Traits {
 	traits := p.Model.Traits(p.LocationNoise)
 	traits.ChangesWithN = p.UsesN && !p.sparseBlockModel()
 	return traits
@@ -15,7 +15,7 @@ func (p Point) Traits() model.Traits {
 
 // sparseBlockModel reports whether all functions are constants c/n. The mean degrees are then the same for every n,
 // and so are the thresholds.
-func (p Point) sparseBlockModel() bool {
+func (p Resolved) sparseBlockModel() bool {
 	for a := range p.Model.Communities.Count() {
 		for b := range a + 1 {
 			f, shape := p.Model.F(a, b), p.Function(spec.PairKey(a, b))

@@ -43,7 +43,7 @@ func Versions(ofFiles int, history []int) []int {
 type Recheck struct {
 	Dir string
 	// Points are those at which the folder may have trials, each with a window and intensities.
-	Points []point.Point
+	Points []point.Resolved
 	harness.Options
 }
 

@@ -49,7 +49,7 @@ func Overview(ladders []ladder.Ladder) string {
 	// Such a threshold keeps its place among the columns, but loses its note.
 	quietened := func(l ladder.Ladder, all []ladder.Threshold) []ladder.Threshold {
 		for i, t := range all {
-			if !t.Decided() && (t.Name == RatioName || !l.Sought(t)) {
+			if !t.Decided() && (t.Name == RatioName || !l.WasAskedFor(t)) {
 				all[i].Note = ""
 			}
 		}

@@ -2,8 +2,8 @@ package ladder
 
 import "slices"
 
-// Sought reports whether the bounds command was asked for one of the model's thresholds, and had a reason to look.
-func (m Subject) Sought(t Threshold) bool {
+// WasAskedFor reports whether the bounds command was asked for one of the model's thresholds, and had a reason to look.
+func (m Subject) WasAskedFor(t Threshold) bool {
 	if m.BoundsPoints == nil || (t.Name == certifiedName && hasExactThreshold(m)) {
 		return false
 	}
