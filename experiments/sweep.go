@@ -109,6 +109,9 @@ func (s *Sweep) makePlan() error {
 	err := s.checkPoints(func(p point.Resolved) error {
 		for _, name := range s.Config.Measures {
 			m, _ := measure.Find(name)
+			if err := m.Check(p); err != nil { // which names the measure itself
+				return err
+			}
 			cells, err := m.Cells(p)
 			if err != nil {
 				return config.Within(name, err)

@@ -46,7 +46,7 @@ const barSteps = 1000
 func (m *progressMeter) show(p harness.Progress) {
 	elapsed, tried := time.Since(m.start), p.Ran+p.Failed
 	done, total := p.Reused+tried, p.Reused+tried+p.Left
-	text := m.subject + fmt.Sprintf("%s of %s trials", count(done), count(total))
+	text := m.subject + fmt.Sprintf("%s of %s", count(done), counted(total, "trial"))
 	if p.Failed > 0 {
 		text += fmt.Sprintf(", %s failed", count(p.Failed))
 	}

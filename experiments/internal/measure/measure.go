@@ -62,12 +62,18 @@ func Find(name string) (m Measure, found bool) {
 	return lo.Find(All, func(m Measure) bool { return m.Name == name })
 }
 
+// Check refuses a point whose model the measure does not cover.
+func (m Measure) Check(p point.Resolved) error {
+	if m.needs == 0 { // which spares working out the traits
+		return nil
+	}
+	return p.Traits().Check(m.Name, m.needs)
+}
+
 // Cells returns the measure's work at a point, for its Lambdas and Trials.
 func (m Measure) Cells(p point.Resolved) ([]harness.Cell, error) {
-	if m.needs != 0 {
-		if err := p.Traits().Check(m.Name, m.needs); err != nil {
-			return nil, err
-		}
+	if err := m.Check(p); err != nil {
+		return nil, err
 	}
 	p = p.Without(m.ignores)
 	if m.exactLocations {
