@@ -76,8 +76,8 @@ func TestValidateMissingLocations(t *testing.T) {
 				return Overlap(result.Labels, truth)
 			})
 			t.Logf("overlap %.4f ± %.4f, and %.4f with locations", mean, stderr, known)
-			if least := cmp.Or(c.least, known-0.025); mean < least-stderr || (c.trials == 1 && mean < least) {
-				t.Errorf("want at least %.3f, less one standard error", least)
+			if least := cmp.Or(c.least, known-0.025); mean < least {
+				t.Errorf("want at least %.3f", least)
 			}
 			confidences.check(t)
 		})
