@@ -149,7 +149,8 @@ func (q *query) caption(what, drawn string, marked []ladder.Threshold) string {
 		}
 	}
 	scales, scaling := q.scaling(q.readings)
-	return join(" ", what, q.setting(), q.methods(), drawn, scaling, sources(slices.Concat(plotted, marked, scales)))
+	return join(" ", what, q.setting(), noiseNote(q.readings), q.methods(), drawn, scaling,
+		sources(slices.Concat(plotted, marked, scales)))
 }
 
 // scaling gives the thresholds that the axes read. Their errors move a whole curve, and its bars do not show them.

@@ -83,6 +83,9 @@ func (c chart) draw(r *Report, v view) []figure {
 	for _, s := range selections {
 		page := &canvas{selection: s}
 		f := plots.Figure{Title: c.title, Subtitle: s.subtitle(), Panels: c.panels(page)}
+		if len(f.Panels) == 1 { // which needs no title of its own
+			f.Title, f.Panels[0].Title = join(": ", f.Title, f.Panels[0].Title), ""
+		}
 		r.colourEstimators(&f)
 		f.Note = join(" ", c.footnote(r, s.view, page), page.remark)
 		fixed := without(without(s.axes(), s.across...), s.x)
@@ -116,7 +119,7 @@ func (c chart) sheets(r *Report, v view, all []selection) []figure {
 
 // footnote explains the means of a view, and the thresholds that its panels have asked for.
 func (c chart) footnote(r *Report, v view, page *canvas) string {
-	return join(" ", "Means of "+trials(v)+", simulated, with 95% intervals.", r.failuresNote(v), c.note,
+	return join(" ", "Means of "+trials(v)+", simulated, with 95% intervals.", r.failuresNote(v), noiseNote(v), c.note,
 		sources(page.marked), omitted(len(page.split(page.across...)), mostCurves, "curves", "summary.csv"))
 }
 

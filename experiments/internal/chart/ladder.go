@@ -109,10 +109,7 @@ func ladderComparison(all view) figure {
 	panel.Series = append(panel.Series, open)
 	f := ladderPage(models, panel)
 	f.Width = 180 * plots.Millimetre
-	if slices.Contains(varying, noiseAxis) {
-		f.Note = join(" ", "σ is the location noise.", f.Note)
-	}
-	f.Note = join(" ", f.Note, omitted(len(all), mostRows, "models", "thresholds.csv"))
+	f.Note = join(" ", noiseNote(models), f.Note, omitted(len(all), mostRows, "models", "thresholds.csv"))
 	return figure{Name: "ladder-comparison", Figure: f}
 }
 

@@ -61,6 +61,14 @@ func Setting(p point.Resolved, lambda float64) string {
 	return view{{site: s}}.subtitle()
 }
 
+// noiseNote explains σ, if the view has noisy locations.
+func noiseNote(v view) string {
+	if slices.ContainsFunc(v.values(noiseAxis), func(sigma float64) bool { return sigma > 0 && !math.IsInf(sigma, 1) }) {
+		return "σ is the standard deviation of the error in each coordinate."
+	}
+	return ""
+}
+
 // trials says how many trials the means have.
 func trials(v view) string {
 	var counts []int
