@@ -28,14 +28,16 @@ type section struct {
 	run  func()
 }
 
+// The sections that measure a command's memory come before those that work in this process, since Linux starts a
+// child's peak at that of its parent.
 var sections = []section{
 	{"small", small},
 	{"large", large},
 	{"curve", curve},
 	{"growth", growth},
 	{"bounds", bounds},
-	{"bundled", bundled},
 	{"multiscale", multiscale},
+	{"bundled", bundled},
 	{"communities", communities},
 	{"unlocated", unlocated},
 	{"files", files},

@@ -36,7 +36,10 @@ class Error(Exception):
 def _program() -> str:
     """Return the program that was installed with this package, whatever the PATH has."""
     files = importlib.metadata.files("geosweep") or []
-    return next(str(file.locate()) for file in files if file.name in ("geosweep", "geosweep.exe"))
+    for file in files:
+        if file.name in ("geosweep", "geosweep.exe"):
+            return str(file.locate())
+    raise Error("the package has lost its program: install it into an environment, without pip's --target")
 
 
 class Command:
